@@ -1,0 +1,66 @@
+import js from '@eslint/js';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+const libraries = ['masks', 'core', 'pixels'];
+const portable = ['masks', 'core'];
+
+/** The Maskline packages that each package may import. Those without `pixels` also run in a browser. */
+const mayImport = {
+  masks: [],
+  core: ['masks'],
+  pixels: portable,
+  'rle-io': portable,
+  'resize-chunked': portable,
+  'crop-jitter': portable,
+  normalize: portable,
+  mix: portable,
+  'anchor-targets': portable,
+  collate: libraries,
+  photometric: libraries,
+  datasets: [...libraries, 'rle-io'],
+  loader: libraries,
+};
+
+const onlyPixelsUsesSharp = { regex: '^sharp$', message: 'Only pixels imports sharp.' };
+const onlyPublicNames = { regex: '\\.\\./.*\\b(src|dist)/', message: 'Import other packages by their public name.' };
+
+const importDirections = Object.entries(mayImport).map(([name, allowed]) => {
+  const patterns = [
+    onlyPublicNames,
+    {
+      regex: `^maskline($|/)|^@maskline/(?!(${allowed.join('|')})$)`,
+      message: `${name} may import only these Maskline packages: ${allowed.join(', ') || 'none'}.`,
+    },
+  ];
+  if (name !== 'pixels') patterns.push(onlyPixelsUsesSharp);
+  if (name !== 'pixels' && !allowed.includes('pixels')) {
+    patterns.push({ regex: '^node:', message: `${name} must run in a browser.` });
+  }
+  return { files: [`packages/${name}/src/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
+
+export default tseslint.config(
+  { ignores: ['**/dist/', '**/.venv*/', '**/build/', 'apps/python/**/node/'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  {
+    files: ['packages/*/src/**/*.ts', 'apps/cli/src/**/*.ts'],
+    extends: [tseslint.configs.recommendedTypeChecked],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    rules: {
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+      '@typescript-eslint/consistent-type-imports': 'error',
+      'no-restricted-properties': [
+        'error',
+        { object: 'Math', property: 'random', message: 'Draw from the sample’s own randomness.' },
+      ],
+    },
+  },
+  {
+    files: ['apps/cli/src/**'],
+    rules: { 'no-restricted-imports': ['error', { patterns: [onlyPixelsUsesSharp, onlyPublicNames] }] },
+  },
+  importDirections,
+);

@@ -1,0 +1,23 @@
+// The Python environment in which the peers run. MASKLINE_VENV moves it, so that checkouts can share one.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const windows = process.platform === 'win32';
+const venv = process.env.MASKLINE_VENV ?? fileURLToPath(new URL('../.venv', import.meta.url));
+
+export const venvPython = () => join(venv, windows ? 'Scripts/python.exe' : 'bin/python');
+
+/** Makes the environment if it is missing, and installs a requirements file into it. */
+export function installRequirements(file) {
+  const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
+  if (!existsSync(venvPython())) {
+    run(windows ? 'python' : 'python3', '-m', 'venv', venv);
+  }
+  // uv installs torch in a fraction of pip's time.
+  run(venvPython(), '-m', 'pip', 'install', '--quiet', 'uv');
+  run(venvPython(), '-m', 'uv', 'pip', 'install', '--native-tls', '--quiet', '--requirement', file);
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) installRequirements(process.argv[2]);

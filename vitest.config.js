@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, include, exclude = []) => ({
+  test: {
+    name,
+    include,
+    exclude: ['**/node_modules/**', ...exclude],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    // Tests import the built packages, as users and worker threads do.
+    server: { deps: { external: [/\/dist\//] } },
+  },
+});
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('unit', ['{packages/*,apps/cli,.}/test/**/*.test.ts'], ['**/*.peers.test.ts', '**/*.release.test.ts']),
+      project('peers', ['{packages/*,apps/cli,.}/test/**/*.peers.test.ts']),
+      project('release', ['test/**/*.release.test.ts']),
+    ],
+  },
+});
