@@ -1,0 +1,11 @@
+export { fromBitmap, toBitmap } from './bitmap.js';
+export { clipRuns } from './clip.js';
+export { decodeCounts, encodeCounts } from './codec.js';
+export { difference, intersection, union } from './combine.js';
+export { createRuns, fillBox } from './create.js';
+export { iou, iouMatrix } from './iou.js';
+export { runsArea, runsBox } from './measure.js';
+export { paintBits, paintBytes } from './paint.js';
+export { fillPolygons } from './polygons.js';
+export type { Box, Matrix, Polygon, Runs, Size } from './types.js';
+export { padRuns, warpRuns } from './warp.js';

@@ -1,0 +1,68 @@
+import { describeSize, maskError } from './checks.js';
+import { findSides, splitColumns } from './columns.js';
+import { Scratch } from './scratch.js';
+import type { Runs } from './types.js';
+
+/** Below this many bytes, a loop is quicker than a call to `fill`. */
+const SHORTEST_FILL = 24;
+
+const openScratch = new Scratch();
+
+/** Writes 1 on the foreground of zeroed, row-major memory, and touches nothing else. */
+export function paintBytes(runs: Runs, out: Uint8Array, rowStride: number): void {
+  expectRoom(runs, out, rowStride, runs.width);
+  paintRows(runs, out, rowStride, false);
+}
+
+/** As `paintBytes`, with eight pixels in a byte, lowest bit first. */
+export function paintBits(runs: Runs, out: Uint8Array, rowBytes: number): void {
+  expectRoom(runs, out, rowBytes, Math.ceil(runs.width / 8));
+  paintRows(runs, out, rowBytes, true);
+}
+
+/** Along a row, the upright sides of the outline open and close spans in turn. */
+function paintRows(runs: Runs, out: Uint8Array, stride: number, packed: boolean): void {
+  const { values, length } = findSides(splitColumns(runs));
+  // One more than the x at which each row's span opened. Every span closes, so this is all zeros between calls.
+  const opened = openScratch.reserve(runs.height);
+  for (let index = 0; index < length; index += 3) {
+    const x = values[index];
+    const bottom = values[index + 2];
+    for (let row = values[index + 1]; row < bottom; row++) {
+      const start = opened[row] - 1;
+      opened[row] = start < 0 ? x + 1 : 0;
+      if (start < 0) continue;
+      if (packed) setBits(out, row * stride, start, x);
+      else setBytes(out, row * stride + start, row * stride + x, 1);
+    }
+  }
+}
+
+function setBytes(out: Uint8Array, start: number, end: number, value: number): void {
+  if (end - start >= SHORTEST_FILL) out.fill(value, start, end);
+  else for (let index = start; index < end; index++) out[index] = value;
+}
+
+function setBits(out: Uint8Array, rowStart: number, start: number, end: number): void {
+  const first = rowStart + (start >> 3);
+  const last = rowStart + ((end - 1) >> 3);
+  const head = 0xff << (start & 7);
+  const tail = 0xff >> (7 - ((end - 1) & 7));
+  if (first === last) {
+    out[first] |= head & tail;
+    return;
+  }
+  out[first] |= head;
+  setBytes(out, first + 1, last, 0xff);
+  out[last] |= tail;
+}
+
+function expectRoom(runs: Runs, out: Uint8Array, stride: number, rowLength: number): void {
+  if (Number.isInteger(stride) && stride >= rowLength && out.length >= (runs.height - 1) * stride + rowLength) return;
+  const expected = `${runs.height} rows of at least ${rowLength} bytes`;
+  const actual = `${out.length} bytes in rows of ${stride}`;
+  throw maskError('SIZE_MISMATCH', `A mask ${describeSize(runs)} needs ${expected}, not ${actual}.`, {
+    expected,
+    actual,
+  });
+}
