@@ -1,0 +1,108 @@
+import type { Size } from './geometry.js';
+import type { Id } from './ids.js';
+import type { Normalization, Sample } from './sample.js';
+
+interface TensorArrays {
+  float64: Float64Array;
+  int64: BigInt64Array;
+  float32: Float32Array;
+  int32: Int32Array;
+  uint8: Uint8Array;
+}
+
+/** As ONNX Runtime takes it. `data` may be a view of a larger buffer. */
+export type Tensor<Type extends keyof TensorArrays = keyof TensorArrays> = {
+  [T in Type]: { readonly type: T; readonly data: TensorArrays[T]; readonly dims: readonly number[] };
+}[Type];
+
+/** `relative-` formats are divided by the image's own size, without the batch's padding. */
+export type BoxFormat = 'xyxy' | 'xywh' | 'cxcywh' | 'relative-xyxy' | 'relative-xywh' | 'relative-cxcywh';
+
+/** How to read a batch's tensors. */
+export interface BatchFormat {
+  readonly canvas: Size;
+  readonly layout: 'chw' | 'hwc';
+  readonly boxes: BoxFormat;
+  /** The index into the categories sorted by id, that index plus one, or the source's id. */
+  readonly labels: 'index' | 'from-one' | 'id';
+  /** Masks are ceil(side / stride), and pixel i covers canvas pixels from i x stride to (i + 1) x stride. */
+  readonly maskStride: number;
+  /** The pipeline's, if it has one. Its channel order always holds. */
+  readonly normalization?: Normalization;
+  /** Whether mean and std are applied. False if there are none, or if they were deferred to the consumer. */
+  readonly normalized: boolean;
+}
+
+/** B images and N instances on a canvas of H x W. Plain data, so it can cross threads. */
+export interface BatchData {
+  /** [B,3,H,W] or [B,H,W,3], padded right and bottom with 0 after normalising. */
+  readonly images: Tensor<'float32' | 'uint8'>;
+  /** [B,2]: height and width inside the canvas. */
+  readonly sizes: Tensor<'int32'>;
+  /** [B,2]: height and width of the source image. */
+  readonly sourceSizes: Tensor<'int32'>;
+  /** [B,2,3]: from source pixels to the canvas; for a mix, of the primary image. */
+  readonly toCanvas: Tensor<'float64'>;
+  /** [B]: the slot that each image came from. Views of one source share it. */
+  readonly slots: Tensor<'int32'>;
+  /** [B+1]: image b owns the instances from offsets[b] up to offsets[b+1]. */
+  readonly offsets: Tensor<'int32'>;
+  /** [N,4], by default xyxy in canvas pixels. */
+  readonly boxes: Tensor<'float32'>;
+  /** [N] */
+  readonly labels: Tensor<'int32'>;
+  /** [N]: 1 for a crowd. */
+  readonly crowd: Tensor<'uint8'>;
+  /** [N,H,W]: 0 or 1. */
+  readonly masks?: Tensor<'uint8'>;
+  /** [N,H,ceil(W/8)], lowest bit first. */
+  readonly maskBits?: Tensor<'uint8'>;
+  /** [R]: COCO's column-major counts over the canvas. */
+  readonly maskRuns?: Tensor<'int32'>;
+  /** [N+1]: instance n owns the runs from maskOffsets[n] up to maskOffsets[n+1]. */
+  readonly maskOffsets?: Tensor<'int32'>;
+  /** [N,K,3]: x and y in continuous canvas coordinates, and the visibility flag. */
+  readonly keypoints?: Tensor<'float32'>;
+  /** What the collator's hooks added. */
+  readonly extra: Readonly<Record<string, Tensor>>;
+  readonly imageIds: readonly Id[];
+  readonly annotationIds: readonly Id[];
+  readonly format: BatchFormat;
+}
+
+/** Belongs to the caller: nothing overwrites it. */
+export interface Batch extends BatchData {
+  /** Optional. Hands the large buffers back for reuse, which is much faster; they are empty afterwards. */
+  release(): void;
+}
+
+/** Adds named tensors to a batch. It gets the settled samples, whose coordinates are the canvas's. */
+export type BatchHook = (
+  samples: readonly Sample[],
+  format: BatchFormat,
+  allocate: Allocate,
+) => Readonly<Record<string, Tensor>>;
+
+/** Gives memory for one large tensor, aligned to 8 bytes. Unless `zeroed`, it may hold anything. */
+export type Allocate = (name: string, byteLength: number, zeroed: boolean) => Uint8Array;
+
+/** What a loader needs to turn samples into batches. */
+export interface Collator {
+  /** The options that decide the output, as JSON. */
+  readonly options: Readonly<Record<string, unknown>>;
+  /** Asks the loader to keep landscape and portrait images in separate batches. */
+  readonly groupByAspect: boolean;
+  /** A collator with some options replaced. */
+  with(overrides: Readonly<Record<string, unknown>>): Collator;
+  /** Settles and decodes one sample. Bad data fails here, while the slot can still be given a substitute. */
+  prepare(sample: Sample): Promise<Sample>;
+  /** Renders prepared samples, at least one. */
+  assemble(samples: readonly Sample[], allocate: Allocate): Promise<BatchData>;
+}
+
+/** Every tensor of a batch by name, the hooks' included. */
+export function tensorsOf(batch: BatchData): Record<string, Tensor> {
+  const isTensor = (value: unknown): boolean => ArrayBuffer.isView((value as Partial<Tensor> | undefined)?.data);
+  const own = Object.entries(batch).filter(([, value]) => isTensor(value));
+  return { ...(Object.fromEntries(own) as Record<string, Tensor>), ...batch.extra };
+}

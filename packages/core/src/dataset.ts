@@ -1,0 +1,52 @@
+import type { Size } from './geometry.js';
+import type { Id } from './ids.js';
+import type { Sample } from './sample.js';
+
+export interface Category {
+  readonly id: Id;
+  readonly name: string;
+  readonly keypoints?: readonly string[];
+  /** Pairs of keypoints to join in a drawing, counted from 0. */
+  readonly skeleton?: readonly (readonly [number, number])[];
+}
+
+/** One kind of fault in a dataset, with how often it occurs. */
+export interface Finding {
+  readonly code: string;
+  readonly severity: 'error' | 'warning';
+  readonly count: number;
+  /** What is wrong, told of the first case. */
+  readonly message: string;
+  /** What to do about it. */
+  readonly advice: string;
+  /** The places of a few cases. */
+  readonly examples: readonly string[];
+}
+
+/** What a loader can know of an image without building its sample. */
+export interface ImageSummary extends Size {
+  readonly imageId: Id;
+  readonly file: string;
+  /** The label of each instance. */
+  readonly labels: readonly number[];
+}
+
+/** Samples by index. Write your own to load any format. */
+export interface Dataset {
+  readonly length: number;
+  /** Sorted by id. An instance's label is an index into this. */
+  readonly categories: readonly Category[];
+  /** Changes when the content does, but not when the files move. Checkpoints hold it. */
+  readonly fingerprint: string;
+  /** What was found while opening. */
+  readonly findings?: readonly Finding[];
+  /** Throws a MasklineError of kind `data` for an image whose annotations are bad. */
+  get(index: number): Sample | Promise<Sample>;
+  /** Never throws. Needed for aspect grouping and repeat factors, and to name a sample that hangs. */
+  summary?(index: number): ImageSummary;
+  /**
+   * Lets worker threads read the dataset themselves: each imports `module` (a URL) and calls its export
+   * `attachDataset(data)`. Keep `data` in SharedArrayBuffers. Without this, `get` runs on the main thread.
+   */
+  readonly shared?: { readonly module: string; readonly data: unknown };
+}

@@ -1,0 +1,120 @@
+import { type Id, stringifyJson } from './ids.js';
+
+/** Where an error happened. */
+export interface ErrorPlace {
+  /** The transform or step. */
+  readonly stage?: string;
+  readonly file?: string;
+  readonly imageId?: Id;
+  readonly annotationId?: Id;
+}
+
+export interface ErrorDetails extends ErrorPlace {
+  readonly expected?: unknown;
+  readonly actual?: unknown;
+  /**
+   * Whose fault it is: `data` can be skipped by a loader, `usage` is a wrong option or call,
+   * and `run` is anything else. Default `data`.
+   */
+  readonly kind?: 'data' | 'usage' | 'run';
+  readonly cause?: unknown;
+}
+
+/** An error as plain data. Cloning an Error between threads would lose its code and fields. */
+export interface SerializedError extends Omit<ErrorDetails, 'cause'> {
+  readonly code: string;
+  readonly reason: string;
+  readonly stack?: string;
+  readonly cause?: SerializedError;
+}
+
+/** Test `code`, not `instanceof`: a program may hold two copies of this package. */
+export class MasklineError extends Error implements ErrorDetails {
+  override readonly name = 'MasklineError';
+  /** Stable, in upper snake case. */
+  readonly code: string;
+  /** The message without the place. */
+  readonly reason: string;
+  readonly kind: 'data' | 'usage' | 'run';
+  declare readonly stage?: string;
+  declare readonly file?: string;
+  declare readonly imageId?: Id;
+  declare readonly annotationId?: Id;
+  declare readonly expected?: unknown;
+  declare readonly actual?: unknown;
+
+  constructor(code: string, reason: string, { cause, kind = 'data', ...fields }: ErrorDetails = {}) {
+    super(describe(reason, fields), cause === undefined ? undefined : { cause });
+    this.code = code;
+    this.reason = reason;
+    this.kind = kind;
+    Object.assign(this, withoutUndefined(fields));
+  }
+}
+
+function describe(reason: string, { stage, file, imageId, annotationId }: ErrorPlace): string {
+  const place = [
+    file,
+    imageId === undefined ? undefined : `image ${stringifyJson(imageId)}`,
+    annotationId === undefined ? undefined : `annotation ${stringifyJson(annotationId)}`,
+  ].filter(Boolean);
+  return `${stage ? `${stage}: ` : ''}${reason}${place.length > 0 ? ` (${place.join(', ')})` : ''}`;
+}
+
+function withoutUndefined<T extends object>(fields: T): T {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as T;
+}
+
+function detailsOf(error: ErrorDetails): Omit<ErrorDetails, 'cause'> {
+  const { stage, file, imageId, annotationId, expected, actual, kind } = error;
+  return withoutUndefined({ stage, file, imageId, annotationId, expected, actual, kind });
+}
+
+export function isMasklineError(error: unknown): error is MasklineError {
+  return error instanceof Error && error.name === 'MasklineError';
+}
+
+/** Turns anything thrown into a MasklineError, and fills in the parts of the place that it lacks. */
+export function locateError(error: unknown, place: ErrorPlace): MasklineError {
+  if (isMasklineError(error)) {
+    const located = new MasklineError(error.code, error.reason, { ...place, ...detailsOf(error), cause: error.cause });
+    located.stack = error.stack?.replace(error.message, () => located.message);
+    return located;
+  }
+  const reason = error instanceof Error ? error.message : String(error);
+  // The masks package has no dependencies, so its errors are plain ones with a code.
+  const { code, expected, actual } = (error ?? {}) as { code?: unknown; expected?: unknown; actual?: unknown };
+  if (typeof code === 'string' && /^(BAD_|SIZE_MISMATCH$)/.test(code)) {
+    return new MasklineError(code, reason, { ...place, expected, actual, cause: error });
+  }
+  return new MasklineError('UNEXPECTED', reason, { ...place, kind: 'run', cause: error });
+}
+
+export function serializeError(error: unknown): SerializedError {
+  const cause = error instanceof Error && error.cause !== undefined ? serializeError(error.cause) : undefined;
+  const { code, reason, ...located } = locateError(error, {});
+  const details = detailsOf(located);
+  return withoutUndefined({
+    ...details,
+    expected: cloneable(details.expected),
+    actual: cloneable(details.actual),
+    code,
+    reason,
+    stack: error instanceof Error ? error.stack : undefined,
+    cause,
+  });
+}
+
+function cloneable(value: unknown): unknown {
+  try {
+    return structuredClone(value);
+  } catch {
+    return String(value);
+  }
+}
+
+export function deserializeError({ code, reason, stack, cause, ...details }: SerializedError): MasklineError {
+  const error = new MasklineError(code, reason, { ...details, cause: cause && deserializeError(cause) });
+  if (stack) error.stack = stack;
+  return error;
+}

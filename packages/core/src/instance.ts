@@ -1,0 +1,81 @@
+import { runsBox } from '@maskline/masks';
+import { MasklineError } from './errors.js';
+import { type Box, clipBox, IDENTITY, type Size } from './geometry.js';
+import type { Id } from './ids.js';
+import { fillMask, type Mask, type Shape } from './mask.js';
+import type { Outline } from './outline.js';
+
+/** One object. All that belongs to it is in this record, so nothing can fall out of step. */
+export interface Instance {
+  /** The annotation's id in its source. */
+  readonly id: Id;
+  /** The index into the categories sorted by id. */
+  readonly label: number;
+  readonly categoryId: Id;
+  readonly crowd: boolean;
+  /** Inside the sample. */
+  readonly box: Box;
+  /** The share of the box's area that crops have left, from 0 to 1. */
+  readonly visibility: number;
+  readonly mask?: Mask;
+  /** If set, settling replaces the box by the mask's extent. */
+  readonly boxFromMask?: boolean;
+  /** x, y and COCO's visibility flag for each point, in continuous coordinates. Unlabelled points are 0, 0, 0. */
+  readonly keypoints?: readonly number[];
+  /** For each keypoint, the index of its mirror image. Without it, an instance with keypoints cannot be mirrored. */
+  readonly keypointMirror?: readonly number[];
+  /** The user's own, carried along unchanged. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+}
+
+export interface InstanceInput extends Pick<Instance, 'label' | 'keypoints' | 'keypointMirror' | 'fields'> {
+  /** Default: the position in the list. */
+  readonly id?: Id;
+  /** Default: the label. */
+  readonly categoryId?: Id;
+  readonly crowd?: boolean;
+  /** Default: the shape's extent. */
+  readonly box?: Box;
+  readonly shape?: Shape;
+}
+
+export function createInstance(input: InstanceInput, position: number, size: Size, canvas: Outline): Instance {
+  const { id = position, label, categoryId = label, crowd = false, shape, keypoints, keypointMirror, fields } = input;
+  checkInput(input, id, size);
+  const mask = shape && { shape, matrix: IDENTITY, clip: canvas, occluders: [] };
+  const box = input.box ?? (mask && runsBox(fillMask(mask, size))) ?? [0, 0, 0, 0];
+  return {
+    id,
+    label,
+    categoryId,
+    crowd,
+    box: clipBox(box, size),
+    visibility: 1,
+    mask,
+    keypoints,
+    keypointMirror,
+    fields,
+  };
+}
+
+function checkInput({ label, box, shape, keypoints, keypointMirror }: InstanceInput, id: Id, size: Size): void {
+  const refuse = (code: string, reason: string, actual?: unknown): never => {
+    throw new MasklineError(code, reason, { annotationId: id, actual });
+  };
+  if (!Number.isInteger(label) || label < 0) refuse('BAD_LABEL', `label ${label} is not an integer from 0`, label);
+  if (!box && !shape) refuse('BAD_BOX', 'an instance needs a box or a shape');
+  if (box && (box.length !== 4 || !box.every(Number.isFinite))) {
+    refuse('BAD_BOX', `a box is four finite numbers, not ${box.join(', ')}`, box);
+  }
+  if (shape && 'counts' in shape && (shape.width !== size.width || shape.height !== size.height)) {
+    const sizes = `${shape.width}x${shape.height}, but the image is ${size.width}x${size.height}`;
+    refuse('SIZE_MISMATCH', `the mask is ${sizes}`, [shape.width, shape.height]);
+  }
+  if (keypoints && (keypoints.length % 3 !== 0 || !keypoints.every(Number.isFinite))) {
+    refuse('BAD_KEYPOINTS', 'keypoints are finite numbers in threes: x, y, visibility', keypoints);
+  }
+  if (keypoints && keypointMirror && keypointMirror.length * 3 !== keypoints.length) {
+    const counts = `${keypoints.length / 3} keypoints, but mirror pairs for ${keypointMirror.length}`;
+    refuse('BAD_KEYPOINTS', `the instance has ${counts}`, keypoints.length / 3);
+  }
+}

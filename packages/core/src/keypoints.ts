@@ -1,0 +1,45 @@
+import { MasklineError } from './errors.js';
+import { determinant, type Matrix, movePoint, type Size } from './geometry.js';
+import type { Instance } from './instance.js';
+import type { Tally } from './tally.js';
+
+/** COCO names a pixel by its index; here its centre is half a pixel further. Unlabelled points become 0, 0, 0. */
+export const fromCocoKeypoints = (keypoints: ArrayLike<number>): number[] => shift(keypoints, 0.5);
+
+export const toCocoKeypoints = (keypoints: ArrayLike<number>): number[] => shift(keypoints, -0.5);
+
+function shift(keypoints: ArrayLike<number>, by: number): number[] {
+  const shifted: number[] = [];
+  for (let i = 0; i < keypoints.length; i += 3) {
+    if (keypoints[i + 2] > 0) shifted.push(keypoints[i] + by, keypoints[i + 1] + by, keypoints[i + 2]);
+    else shifted.push(0, 0, 0);
+  }
+  return shifted;
+}
+
+/** Points that leave the canvas become unlabelled. A mirror swaps left and right. */
+export function moveKeypoints(instance: Instance, matrix: Matrix, size: Size, tally: Tally): number[] | undefined {
+  const { keypoints, keypointMirror } = instance;
+  if (!keypoints) return undefined;
+  const mirrored = determinant(matrix) < 0;
+  if (mirrored && !keypointMirror && keypoints.some((value) => value !== 0)) {
+    throw new MasklineError(
+      'UNKNOWN_KEYPOINT_PAIRS',
+      'cannot mirror keypoints whose left and right pairs are unknown; give the pairs, or leave out the mirror',
+      { annotationId: instance.id, kind: 'usage' },
+    );
+  }
+  const moved: number[] = [];
+  for (let point = 0; point < keypoints.length / 3; point++) {
+    const from = 3 * (mirrored && keypointMirror ? keypointMirror[point] : point);
+    const flag = keypoints[from + 2];
+    const [x, y] = movePoint(matrix, keypoints[from], keypoints[from + 1]);
+    if (flag > 0 && x >= 0 && x <= size.width && y >= 0 && y <= size.height) {
+      moved.push(x, y, flag);
+    } else {
+      if (flag > 0) tally.lostKeypoints++;
+      moved.push(0, 0, 0);
+    }
+  }
+  return moved;
+}

@@ -1,0 +1,60 @@
+import { IDENTITY, type Matrix } from './geometry.js';
+import type { Stencil } from './mask.js';
+import { canvasOutline, type Outline } from './outline.js';
+import type { Picture } from './picture.js';
+
+/** Red, green and blue, from 0 to 255. */
+export type Color = readonly [number, number, number];
+
+/** A change to each pixel by itself, made after resampling. Each result is clamped to 0..255. */
+export type ColorChange =
+  | {
+      readonly kind: 'linear';
+      /** One row for each of red, green and blue: the weights of red, green and blue, then an offset in levels. */
+      readonly matrix: readonly number[];
+    }
+  | {
+      readonly kind: 'hsv';
+      /** Added to the hue, in turns. */
+      readonly hueShift: number;
+      readonly saturationGain: number;
+      readonly valueGain: number;
+    };
+
+interface LayerBase {
+  /** Where the layer shows, in the sample's coordinates. */
+  readonly clip: Outline;
+  readonly colors: readonly ColorChange[];
+  /** If given, the layer shows only on these masks. */
+  readonly alpha?: Stencil;
+  /** From 0 to 1. Default 1. */
+  readonly opacity?: number;
+}
+
+export interface PictureLayer extends LayerBase {
+  readonly kind: 'picture';
+  readonly picture: Picture;
+  /** From the picture to the sample. */
+  readonly matrix: Matrix;
+  /** The part of the picture that filter taps may read, in its own coordinates. */
+  readonly window: Outline;
+  readonly antialias: boolean;
+}
+
+export interface FillLayer extends LayerBase {
+  readonly kind: 'fill';
+  readonly color: Color;
+}
+
+/** Layers that are painted together before the group's colours, alpha and opacity apply. */
+export interface GroupLayer extends LayerBase {
+  readonly kind: 'group';
+  readonly layers: readonly Layer[];
+}
+
+export type Layer = PictureLayer | FillLayer | GroupLayer;
+
+export function pictureLayer(picture: Picture): PictureLayer {
+  const whole = canvasOutline(picture);
+  return { kind: 'picture', picture, matrix: IDENTITY, clip: whole, window: whole, antialias: true, colors: [] };
+}

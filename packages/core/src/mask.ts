@@ -1,0 +1,46 @@
+import { clipRuns, difference, fillPolygons, type Polygon, type Runs, union, warpRuns } from '@maskline/masks';
+import type { Matrix, Size } from './geometry.js';
+import type { Outline } from './outline.js';
+
+/** Runs, or the parts of a polygon, in the coordinates that they were annotated in. */
+export type Shape = Runs | readonly Polygon[];
+
+export interface Mask {
+  readonly shape: Shape;
+  /** From the shape to the sample. */
+  readonly matrix: Matrix;
+  /** What crops have left, in the sample's coordinates. */
+  readonly clip: Outline;
+  /** What lies on top of the mask. */
+  readonly occluders: readonly Stencil[];
+}
+
+/** Masks that act as one. Share the array among its users, and their union is filled once. */
+export type Stencil = readonly Mask[];
+
+// Keyed by identity, so that an edited mask can never keep stale runs.
+const remembered = new WeakMap<Mask | Stencil, Runs>();
+
+/** The pixels of a mask or stencil on a canvas, which must be its sample's size. */
+export function fillMask(mask: Mask | Stencil, { width, height }: Size): Runs {
+  const known = remembered.get(mask);
+  if (known?.width === width && known.height === height) return known;
+  const size = { width, height };
+  const runs = 'shape' in mask ? fillOne(mask, size) : fillStencil(mask, size);
+  remembered.set(mask, runs);
+  return runs;
+}
+
+function fillOne({ shape, matrix, clip, occluders }: Mask, size: Size): Runs {
+  if (clip.length === 0) return fillPolygons([], size);
+  const whole = 'counts' in shape ? warpRuns(shape, matrix, size) : fillPolygons(shape, size, matrix);
+  return occluders.reduce((runs, stencil) => difference(runs, fillMask(stencil, size)), clipRuns(whole, clip));
+}
+
+/** Halving keeps the cost near linear for thousands of masks. */
+function fillStencil(masks: Stencil, size: Size): Runs {
+  if (masks.length === 0) return fillPolygons([], size);
+  if (masks.length === 1) return fillMask(masks[0], size);
+  const half = masks.length >> 1;
+  return union(fillStencil(masks.slice(0, half), size), fillStencil(masks.slice(half), size));
+}

@@ -1,0 +1,80 @@
+import { MasklineError } from './errors.js';
+import type { Size } from './geometry.js';
+import { stringifyJson } from './ids.js';
+import type { Color } from './layer.js';
+
+/** The error for a wrong option. `expected` completes "must be". */
+export function badOption(stage: string, option: string, expected: string, actual: unknown): MasklineError {
+  const shown = typeof actual === 'object' || typeof actual === 'string' ? stringifyJson(actual) : typeOrValue(actual);
+  return new MasklineError('BAD_OPTION', `${option} must be ${expected}, but is ${shown}`, {
+    stage,
+    expected,
+    actual,
+    kind: 'usage',
+  });
+}
+
+function typeOrValue(value: unknown): string {
+  return typeof value === 'function' ? 'a function' : String(value);
+}
+
+const isBetween = (value: unknown, min: number, max: number): value is number =>
+  typeof value === 'number' && Number.isFinite(value) && value >= min && value <= max;
+
+function bounds(min: number, max: number): string {
+  if (max < Infinity) return ` from ${min} to ${max}`;
+  return min > -Infinity ? ` of at least ${min}` : '';
+}
+
+/** Refuses unknown options. Pass what is left after destructuring: `{ size, ...unknown }`. */
+export function expectNoOtherOptions(stage: string, unknown: object): void {
+  const keys = Object.keys(unknown);
+  if (keys.length === 0) return;
+  throw new MasklineError('UNKNOWN_OPTION', `unknown option ${keys.join(', ')}`, {
+    stage,
+    actual: keys,
+    kind: 'usage',
+  });
+}
+
+export function expectBetween(stage: string, option: string, value: unknown, min: number, max: number): void {
+  if (!isBetween(value, min, max)) throw badOption(stage, option, `a number${bounds(min, max)}`, value);
+}
+
+export function expectInteger(stage: string, option: string, value: unknown, min: number, max = Infinity): void {
+  if (isBetween(value, min, max) && Number.isSafeInteger(value)) return;
+  throw badOption(stage, option, `an integer${bounds(min, max)}`, value);
+}
+
+export function expectOneOf(stage: string, option: string, value: unknown, choices: readonly unknown[]): void {
+  if (!choices.includes(value)) throw badOption(stage, option, `one of ${choices.map(String).join(', ')}`, value);
+}
+
+/** Expects `[low, high]`, in order and within the bounds. */
+export function expectRange(stage: string, option: string, value: unknown, min: number, max: number): void {
+  if (Array.isArray(value) && value.length === 2) {
+    const [low, high] = value as unknown[];
+    if (isBetween(low, min, max) && isBetween(high, low, max)) return;
+  }
+  throw badOption(stage, option, `[low, high] with numbers${bounds(min, max)}`, value);
+}
+
+/** A square's side, or both sides by name: a pair would leave their order to be guessed. */
+export type SizeOption = number | Size;
+
+export function toSize(stage: string, option: string, value: SizeOption): Size {
+  const { width, height } = typeof value === 'object' && value !== null ? value : { width: value, height: value };
+  if ([width, height].every((side) => Number.isSafeInteger(side) && side > 0)) return { width, height };
+  throw badOption(stage, option, 'a positive integer or { width, height }', value);
+}
+
+/** A grey level, or red, green and blue, from 0 to 255. */
+export type ColorOption = number | Color;
+
+export function toColor(stage: string, option: string, value: ColorOption): Color {
+  const color: unknown = typeof value === 'number' ? [value, value, value] : value;
+  if (Array.isArray(color) && color.length === 3 && color.every((level) => isBetween(level, 0, 255))) {
+    return [color[0], color[1], color[2]];
+  }
+  throw badOption(stage, option, 'a level from 0 to 255 or [red, green, blue]', value);
+}

@@ -1,0 +1,109 @@
+import { MasklineError } from './errors.js';
+import { boxArea, chain, clipBox, determinant, hasExtent, invert, moveBox } from './geometry.js';
+import type { Matrix, Size } from './geometry.js';
+import type { Instance } from './instance.js';
+import { moveKeypoints } from './keypoints.js';
+import type { Color, Layer } from './layer.js';
+import type { Mask, Stencil } from './mask.js';
+import { canvasOutline, clipOutline, moveOutline, type Outline, outlineArea } from './outline.js';
+import { checkSize, expectNotNormalized, placeOf, type Sample } from './sample.js';
+import { count, type Tally } from './tally.js';
+
+export interface PlaceOptions {
+  /** The colour of canvas that the moved sample does not cover. Default black. */
+  readonly fill?: Color;
+  /** Whether shrinking averages (Pillow, torchvision) or not (OpenCV). Default: as before, at first true. */
+  readonly antialias?: boolean;
+}
+
+/**
+ * Moves a sample onto a new canvas: layers, boxes, masks and keypoints together.
+ * What falls outside is cut for good, and instances with nothing left are dropped and counted as `outside`.
+ */
+export function place(sample: Sample, matrix: Matrix, { width, height }: Size, options: PlaceOptions = {}): Sample {
+  expectNotNormalized(sample);
+  const size = { width, height };
+  checkSize(size, placeOf(sample));
+  if (matrix.length !== 6 || !matrix.every(Number.isFinite) || determinant(matrix) === 0) {
+    const reason = `a placement is six finite numbers that can be inverted, not ${matrix.join(', ')}`;
+    throw new MasklineError('BAD_MATRIX', reason, { ...placeOf(sample), actual: matrix, kind: 'usage' });
+  }
+  const move = new Move(matrix, size, sample.context.tally, options.antialias);
+  const layers = move.layers(sample.layers);
+  if (outlineArea(move.outline(canvasOutline(sample))) < width * height - 1e-4) {
+    layers.unshift({ kind: 'fill', color: options.fill ?? [0, 0, 0], clip: canvasOutline(size), colors: [] });
+  }
+  const instances = move.instances(sample.instances);
+  return { ...sample, width, height, matrix: chain(sample.matrix, matrix), layers, instances };
+}
+
+/** Whether each new pixel is exactly one old pixel, as in a crop, a flip or a quarter turn. */
+function keepsPixels(m: Matrix): boolean {
+  return m.every(Number.isInteger) && Math.abs(m[0]) + Math.abs(m[1]) === 1 && Math.abs(m[3]) + Math.abs(m[4]) === 1;
+}
+
+/** Parts that were one object before a move are one object after it, so shared work stays shared. */
+function once<T extends object>(move: (part: T) => T): (part: T) => T {
+  const moved = new Map<T, T>();
+  return (part) => {
+    let result = moved.get(part);
+    if (!result) moved.set(part, (result = move(part)));
+    return result;
+  };
+}
+
+class Move {
+  constructor(
+    private readonly matrix: Matrix,
+    private readonly size: Size,
+    private readonly tally: Tally,
+    private readonly antialias?: boolean,
+  ) {}
+
+  readonly outline = once<Outline>((outline) => clipOutline(moveOutline(this.matrix, outline), this.size));
+
+  private readonly placement = once<Matrix>((placement) => chain(placement, this.matrix));
+
+  private readonly stencil: (stencil: Stencil) => Stencil = once<Stencil>((stencil) => stencil.map(this.mask));
+
+  private readonly mask = once<Mask>(({ shape, matrix, clip, occluders }) => ({
+    shape,
+    matrix: this.placement(matrix),
+    clip: this.outline(clip),
+    occluders: occluders.map(this.stencil),
+  }));
+
+  layers(layers: readonly Layer[]): Layer[] {
+    return layers.filter(({ clip }) => this.outline(clip).length > 0).map((layer) => this.layer(layer));
+  }
+
+  private layer(layer: Layer): Layer {
+    const moved = { clip: this.outline(layer.clip), alpha: layer.alpha && this.stencil(layer.alpha) };
+    if (layer.kind === 'fill') return { ...layer, ...moved };
+    if (layer.kind === 'group') return { ...layer, ...moved, layers: this.layers(layer.layers) };
+    // A resize reads only what earlier crops left. A later crop leaves the resize's taps as they were.
+    const window = keepsPixels(this.matrix) ? layer.window : moveOutline(invert(layer.matrix), layer.clip);
+    const antialias = this.antialias ?? layer.antialias;
+    return { ...layer, ...moved, matrix: this.placement(layer.matrix), window, antialias };
+  }
+
+  instances(instances: readonly Instance[]): Instance[] {
+    const kept: Instance[] = [];
+    for (const instance of instances) {
+      const uncut = moveBox(this.matrix, instance.box);
+      const box = clipBox(uncut, this.size);
+      if (!hasExtent(box)) {
+        count(this.tally.droppedInstances, hasExtent(uncut) ? 'outside' : 'empty-box');
+        continue;
+      }
+      kept.push({
+        ...instance,
+        box,
+        visibility: instance.visibility * (boxArea(box) / boxArea(uncut)),
+        mask: instance.mask && this.mask(instance.mask),
+        keypoints: moveKeypoints(instance, this.matrix, this.size, this.tally),
+      });
+    }
+    return kept;
+  }
+}
