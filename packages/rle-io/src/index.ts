@@ -1,0 +1,1 @@
+export { readSegmentation } from './read-segmentation.js';
