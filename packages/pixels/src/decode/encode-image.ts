@@ -1,0 +1,29 @@
+import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
+import sharp from 'sharp';
+
+export interface EncodeOptions {
+  readonly format: 'png' | 'jpeg';
+  /** For JPEG, from 1 to 100. Default 95. */
+  readonly quality?: number;
+  /** An SVG document, no larger than the picture, drawn over it from the top left. */
+  readonly overlaySvg?: string;
+}
+
+/** Encodes 8-bit RGB as the content of an image file. */
+export async function encodeImage(raw: RawPicture, options: EncodeOptions): Promise<Uint8Array> {
+  const { format, quality = 95, overlaySvg, ...unknown } = options;
+  expectNoOtherOptions('encodeImage', unknown);
+  expectOneOf('encodeImage', 'format', format, ['png', 'jpeg']);
+  expectInteger('encodeImage', 'quality', quality, 1, 100);
+  const { width, height, data } = raw;
+  if (data.length !== width * height * 3) {
+    throw badOption('encodeImage', 'data.length', `${width * height * 3} for ${width}x${height} RGB`, data.length);
+  }
+
+  const image = sharp(data, { raw: { width, height, channels: 3 }, limitInputPixels: false });
+  if (overlaySvg !== undefined) {
+    image.composite([{ input: Buffer.from(overlaySvg), left: 0, top: 0, limitInputPixels: false }]).removeAlpha();
+  }
+  // Full-resolution colour keeps the edges of objects where their masks are.
+  return (format === 'png' ? image.png() : image.jpeg({ quality, chromaSubsampling: '4:4:4' })).toBuffer();
+}

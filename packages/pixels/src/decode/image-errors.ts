@@ -1,0 +1,33 @@
+import { locateError, MasklineError, MAX_PIXELS, type Size } from '@maskline/core';
+
+export function brokenImage(format: string, detail: string, cause?: unknown): MasklineError {
+  const reason = `the ${format.toUpperCase()} is cut off or damaged (${detail}); replace the file, or leave it out`;
+  return new MasklineError('BROKEN_IMAGE', reason, { cause });
+}
+
+/** For what a decoding library throws. */
+export function decoderFailed(format: string, cause: unknown): MasklineError {
+  const detail = cause instanceof Error ? cause.message.trim().split('\n')[0] : String(cause);
+  return brokenImage(format, detail, cause);
+}
+
+export function unsupportedImage(actual: string, cause?: unknown): MasklineError {
+  const expected = 'JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF with up to 16 bits a channel';
+  const reason = `cannot decode ${actual}; convert it to ${expected}`;
+  return new MasklineError('UNSUPPORTED_IMAGE', reason, { expected, actual, cause });
+}
+
+export function checkPixelLimit({ width, height }: Size): void {
+  if (width * height <= MAX_PIXELS) return;
+  const reason = `the header claims ${width}x${height}, past the limit of ${MAX_PIXELS} pixels; cut the image into tiles`;
+  throw new MasklineError('TOO_MANY_PIXELS', reason, { expected: MAX_PIXELS, actual: { width, height } });
+}
+
+/** Names the file in the errors of some work. Content has no name: the caller may know one. */
+export async function namingFile<T>(file: string | Uint8Array, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    throw locateError(error, { file: typeof file === 'string' ? file : undefined });
+  }
+}

@@ -1,0 +1,14 @@
+export { createDecodeCache } from './cache.js';
+export type { DecodeCache } from './cache.js';
+export { decode } from './decode.js';
+export type { DecodeOptions } from './decode.js';
+export type { Decoded, Shrink } from './decoded.js';
+export { encodeImage } from './encode-image.js';
+export type { EncodeOptions } from './encode-image.js';
+export type { ImageFormat, ImageInfo } from './header.js';
+export { decodeIndexMap } from './index-map.js';
+export type { IndexMap } from './index-map.js';
+export { inspectImage, readPicture } from './read-picture.js';
+export type { ReadPictureOptions } from './read-picture.js';
+export { sampleFromBytes } from './sample-from-bytes.js';
+export type { SampleFromBytesOptions } from './sample-from-bytes.js';

@@ -1,0 +1,59 @@
+import { chain, IDENTITY, invert, type Matrix, mirrorX, mirrorY, movePoint, type Size } from '@maskline/core';
+import type { Rgb } from './decoded.js';
+
+const TRANSPOSE: Matrix = [0, 1, 0, 1, 0, 0];
+
+/** Turned images are copied in squares of this side, which stay in the processor's cache. */
+const TILE = 64;
+
+export function orientedSize({ width, height }: Size, orientation: number): Size {
+  return orientation >= 5 ? { width: height, height: width } : { width, height };
+}
+
+/** From stored to upright coordinates, for an EXIF code. */
+export function orientationMatrix(stored: Size, orientation: number): Matrix {
+  const { width, height } = orientedSize(stored, orientation);
+  return chain(
+    orientation >= 5 ? TRANSPOSE : IDENTITY,
+    [2, 3, 6, 7].includes(orientation) ? mirrorX(width) : IDENTITY,
+    [3, 4, 7, 8].includes(orientation) ? mirrorY(height) : IDENTITY,
+  );
+}
+
+export function orient(stored: Rgb, orientation: number): Rgb {
+  if (orientation === 1) return stored;
+  const { width, height } = orientedSize(stored, orientation);
+  const toStored = invert(orientationMatrix(stored, orientation));
+  const sourceOffset = (x: number, y: number): number => {
+    const [column, row] = movePoint(toStored, x + 0.5, y + 0.5);
+    return ((Math.floor(row) * stored.width + Math.floor(column)) * 3) | 0;
+  };
+  const origin = sourceOffset(0, 0);
+  const [stepX, stepY] = [sourceOffset(1, 0) - origin, sourceOffset(0, 1) - origin];
+
+  const data = new Uint8Array(width * height * 3);
+  for (let top = 0; top < height; top += TILE) {
+    for (let left = 0; left < width; left += TILE) {
+      for (let y = top; y < Math.min(top + TILE, height); y++) {
+        const from = origin + y * stepY + left * stepX;
+        copyPixels(stored.data, from, stepX, data, (y * width + left) * 3, Math.min(TILE, width - left));
+      }
+    }
+  }
+  return { width, height, data };
+}
+
+function copyPixels(
+  source: Uint8Array,
+  from: number,
+  step: number,
+  target: Uint8Array,
+  to: number,
+  count: number,
+): void {
+  for (const end = to + count * 3; to < end; from += step, to += 3) {
+    target[to] = source[from];
+    target[to + 1] = source[from + 1];
+    target[to + 2] = source[from + 2];
+  }
+}
