@@ -1,0 +1,27 @@
+import { badOption, expectBetween, expectNoOtherOptions, mirrorX, mirrorY, place, transform } from '@maskline/core';
+import type { Matrix, Size, Transform } from '@maskline/core';
+
+export interface FlipOptions {
+  /** Chance of flipping, from 0 to 1. Default 0.5. */
+  readonly probability?: number;
+}
+
+/** Mirrors a sample left to right. Left and right keypoints change places. */
+export function flip(options: FlipOptions = {}): Transform {
+  return mirror('flip', options, ({ width }) => mirrorX(width));
+}
+
+/** Mirrors a sample top to bottom. This too turns a left hand into a right one, so keypoints change places. */
+export function flipVertical(options: FlipOptions = {}): Transform {
+  return mirror('flipVertical', options, ({ height }) => mirrorY(height));
+}
+
+function mirror(name: string, options: FlipOptions, matrixFor: (size: Size) => Matrix): Transform {
+  if (typeof options !== 'object') throw badOption(name, 'options', 'an object, as in { probability: 1 }', options);
+  const { probability = 0.5, ...unknown } = options;
+  expectNoOtherOptions(name, unknown);
+  expectBetween(name, 'probability', probability, 0, 1);
+  return transform(name, (sample, random) =>
+    random.chance(probability) ? place(sample, matrixFor(sample), sample) : sample,
+  );
+}

@@ -1,0 +1,15 @@
+export { affine, type AffineOptions } from './affine.js';
+export { boxesFromMasks } from './boxes-from-masks.js';
+export { centerCrop, type CenterCropOptions } from './center-crop.js';
+export { crop, type CropOptions } from './crop.js';
+export { filterBoxes, type FilterBoxesOptions } from './filter-boxes.js';
+export { fiveCrop, type FiveCropOptions, tenCrop } from './five-crop.js';
+export { flip, type FlipOptions, flipVertical } from './flip.js';
+export { iouCrop, type IouCropOptions } from './iou-crop.js';
+export { multiCrop, type MultiCropOptions } from './multi-crop.js';
+export { quarterTurn, type QuarterTurnOptions } from './quarter-turn.js';
+export { randomCrop, type RandomCropOptions } from './random-crop.js';
+export { randomResizedCrop, type RandomResizedCropOptions } from './random-resized-crop.js';
+export { scaleJitter, type ScaleJitterOptions } from './scale-jitter.js';
+export { tiles, type TilesOptions } from './tiles.js';
+export { zoomOut, type ZoomOutOptions } from './zoom-out.js';
