@@ -1,0 +1,30 @@
+import type { Dataset, NamedBuffers, Sample, SerializedError } from '@maskline/core';
+import type { Outcome } from './batch-maker.js';
+import type { PipelineSource } from './load-pipeline.js';
+import type { BatchPlan } from './schedule.js';
+import type { SlotRules } from './slot.js';
+
+export interface WorkerSetup {
+  readonly source: PipelineSource;
+  readonly rules: SlotRules;
+  readonly dataset: Pick<Dataset, 'length' | 'shared'>;
+  readonly activity: SharedArrayBuffer;
+}
+
+export type SampleReply = { readonly sample: Omit<Sample, 'context'> } | { readonly error: SerializedError };
+
+export type ToWorker =
+  | { readonly type: 'make'; readonly id: number; readonly plan: BatchPlan; readonly generation: number }
+  | { readonly type: 'buffers'; readonly buffers: NamedBuffers }
+  | { readonly type: 'sample'; readonly id: number; readonly reply: SampleReply };
+
+export type FromWorker =
+  | { readonly type: 'started' }
+  | { readonly type: 'failed'; readonly error: SerializedError }
+  | { readonly type: 'get'; readonly id: number; readonly index: number }
+  | {
+      readonly type: 'made';
+      readonly id: number;
+      readonly outcome: Omit<Outcome, 'error'>;
+      readonly error?: SerializedError;
+    };

@@ -1,0 +1,136 @@
+import { availableParallelism } from 'node:os';
+import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
+import { type Dataset, MasklineError, type Pipeline, type PipelineDefinition } from '@maskline/core';
+import { type Checkpoint, toCheckpoint } from './checkpoint.js';
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export interface LoaderOptions {
+  readonly dataset: Dataset;
+  /** The URL or path of a module whose default export is a pipeline. With `workers: 0`, also the pipeline itself. */
+  readonly pipeline: string | URL | PipelineDefinition<never> | Pipeline;
+  /** The pipeline's options, as JSON. */
+  readonly options?: JsonObject;
+  /** Replaces some of the collator's options, as JSON. */
+  readonly collate?: JsonObject;
+  /** Slots in a batch, on this rank. */
+  readonly batchSize: number;
+  /** Threads. 0 works on the calling thread. Default: one for each core, or 0 for an inline pipeline. */
+  readonly workers?: number;
+  /** Default 0. */
+  readonly seed?: number;
+  /** The epoch to stop before. May be `Infinity`. Default 1. */
+  readonly epochs?: number;
+  /** Default true, except in evaluation. */
+  readonly shuffle?: boolean;
+  /** Each image once across all ranks, in dataset order, through the pipeline's evaluation form. Default false. */
+  readonly evaluation?: boolean;
+  /** Default 0. */
+  readonly rank?: number;
+  /** Default 1. */
+  readonly worldSize?: number;
+  /** Repeats images of classes that are in less than this share of all images. LVIS uses 0.001. Default 0. */
+  readonly repeatThreshold?: number;
+  /** What bad data does. Default `fail`. */
+  readonly onError?: 'fail' | 'skip';
+  /** The share of the dataset's files that may be skipped, rounded up. Default 0.05. */
+  readonly errorBudget?: number;
+  /** Batches made ahead of the consumer. Default: workers + 1, and twice the workers + 1 when the consumer waits. */
+  readonly prefetch?: number;
+  /** The milliseconds that a read waits for its batch. May be `Infinity`. Default 120,000. */
+  readonly timeout?: number;
+  /** Closes the loader. Reads then reject with the signal's reason. */
+  readonly signal?: AbortSignal;
+  readonly resume?: Checkpoint;
+  /** Accepts checkpoints of a run with other settings. Default false. */
+  readonly allowMismatch?: boolean;
+}
+
+type WithoutDefault = 'prefetch' | 'signal' | 'resume';
+
+export type Settings = Required<Omit<LoaderOptions, WithoutDefault>> & Pick<LoaderOptions, WithoutDefault>;
+
+const MAX_BATCH_SIZE = 65_536;
+const MAX_WORKERS = 256;
+const MAX_PREFETCH = 1024;
+
+export const isModule = (pipeline: unknown): pipeline is string | URL =>
+  typeof pipeline === 'string' || pipeline instanceof URL;
+
+/** Fills in the defaults, and refuses what is wrong. */
+export function toSettings(given: LoaderOptions): Settings {
+  const {
+    dataset,
+    pipeline,
+    options = {},
+    collate = {},
+    batchSize,
+    workers = isModule(pipeline) ? Math.min(availableParallelism(), MAX_WORKERS) : 0,
+    seed = 0,
+    epochs = 1,
+    evaluation = false,
+    shuffle = !evaluation,
+    rank = 0,
+    worldSize = 1,
+    repeatThreshold = 0,
+    onError = 'fail',
+    errorBudget = 0.05,
+    prefetch,
+    timeout = 120_000,
+    signal,
+    resume,
+    allowMismatch = false,
+    ...unknown
+  } = given;
+  expectNoOtherOptions('loader', unknown);
+  checkDataset(dataset);
+  expectInteger('loader', 'batchSize', batchSize, 1, MAX_BATCH_SIZE);
+  expectInteger('loader', 'workers', workers, 0, MAX_WORKERS);
+  expectInteger('loader', 'seed', seed, 0);
+  if (epochs !== Infinity) expectInteger('loader', 'epochs', epochs, 1);
+  expectInteger('loader', 'worldSize', worldSize, 1);
+  expectInteger('loader', 'rank', rank, 0, worldSize - 1);
+  expectBetween('loader', 'repeatThreshold', repeatThreshold, 0, 1);
+  expectOneOf('loader', 'onError', onError, ['fail', 'skip']);
+  expectBetween('loader', 'errorBudget', errorBudget, 0, 1);
+  if (prefetch !== undefined) expectInteger('loader', 'prefetch', prefetch, 0, MAX_PREFETCH);
+  if (timeout !== Infinity) expectBetween('loader', 'timeout', timeout, 1, Infinity);
+  for (const [name, flag] of Object.entries({ evaluation, shuffle, allowMismatch })) {
+    expectOneOf('loader', name, flag, [true, false]);
+  }
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
+    throw badOption('loader', 'signal', 'an AbortSignal', signal);
+  }
+  if (evaluation && shuffle) throw badOption('loader', 'shuffle', 'false in evaluation', shuffle);
+  if (evaluation && repeatThreshold > 0) {
+    throw badOption('loader', 'repeatThreshold', '0 in evaluation', repeatThreshold);
+  }
+  if (workers > 0 && !isModule(pipeline)) {
+    const expected = 'the URL or path of a module, since functions cannot cross threads (or set workers: 0)';
+    throw badOption('loader', 'pipeline', expected, typeof pipeline === 'object' ? 'an inline pipeline' : pipeline);
+  }
+  return {
+    ...{ dataset, pipeline, options: copyOf('options', options), collate: copyOf('collate', collate) },
+    ...{ batchSize, seed, epochs, evaluation, shuffle, rank, worldSize, repeatThreshold },
+    ...{ workers, onError, errorBudget, prefetch, timeout, signal, allowMismatch },
+    resume: resume === undefined ? undefined : toCheckpoint(resume),
+  };
+}
+
+function checkDataset(dataset: Dataset): void {
+  if (typeof dataset?.get !== 'function') {
+    throw badOption('loader', 'dataset', 'an opened dataset (is an await missing?)', typeof dataset);
+  }
+  if (dataset.length === 0) throw new MasklineError('EMPTY_DATASET', 'the dataset has no images', { stage: 'loader' });
+  expectInteger('loader', 'dataset.length', dataset.length, 1, 2 ** 31 - 2);
+}
+
+/** A copy, so that a later edit by the caller cannot make threads disagree. */
+function copyOf(option: string, value: JsonObject): JsonObject {
+  try {
+    if (typeof value === 'object' && value !== null && !Array.isArray(value)) return structuredClone(value);
+  } catch {
+    throw badOption('loader', option, 'JSON, with functions left to the pipeline itself', Object.keys(value));
+  }
+  throw badOption('loader', option, 'a JSON object', value);
+}

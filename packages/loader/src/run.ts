@@ -1,0 +1,109 @@
+import { type Batch, MasklineError, releasable } from '@maskline/core';
+import type { Checkpoint, Fingerprint } from './checkpoint.js';
+import { waitFor } from './deadline.js';
+import { newBadFiles } from './error-budget.js';
+import { expectSameRun, takeFingerprint } from './fingerprint.js';
+import { groupImages } from './groups.js';
+import { createInlineRunner } from './inline-runner.js';
+import { loadPipeline } from './load-pipeline.js';
+import type { Settings } from './options.js';
+import { Prefetcher } from './prefetcher.js';
+import type { Runner } from './runner.js';
+import { createSchedule, type Schedule } from './schedule.js';
+import type { StatsRecorder } from './stats.js';
+import { WorkerPool } from './worker-pool.js';
+
+export interface LoadedBatch extends Batch {
+  readonly epoch: number;
+  /** Counted from 0 across epochs and resumes. */
+  readonly step: number;
+}
+
+/** A loader's position and machinery, once its pipeline is loaded. */
+export class Run {
+  badFiles = new Set<string>();
+  /** The steps that are done, across epochs. */
+  private position = 0;
+  private readonly prefetcher: Prefetcher;
+
+  private constructor(
+    private readonly settings: Settings,
+    readonly schedule: Schedule,
+    private readonly fingerprint: Fingerprint,
+    readonly runner: Runner,
+    private readonly stop: AbortSignal,
+  ) {
+    this.prefetcher = new Prefetcher(settings, schedule, runner);
+  }
+
+  static async open(settings: Settings, stop: AbortSignal, fail: (error: MasklineError) => void): Promise<Run> {
+    // Also with workers: native libraries must be loaded here first, or they unload when a worker ends.
+    const pipeline = await loadPipeline(settings);
+    const fingerprint = await takeFingerprint(settings, pipeline.collate);
+    const groups = groupImages(settings.dataset, pipeline.collate.groupByAspect && !settings.evaluation);
+    const schedule = createSchedule(settings, groups);
+    stop.throwIfAborted();
+    const runner =
+      settings.workers > 0 ? new WorkerPool(settings, groups, fail) : createInlineRunner(settings, groups, pipeline);
+    return new Run(settings, schedule, fingerprint, runner, stop);
+  }
+
+  get step(): number {
+    return this.prefetcher.ownStepFrom(this.position);
+  }
+
+  async read(stats: StatsRecorder, waitingSince: number): Promise<LoadedBatch | undefined> {
+    const { timeout } = this.settings;
+    const problem = `no batch came within the timeout of ${timeout} ms`;
+    for (let since = waitingSince; ; since = performance.now()) {
+      this.stop.throwIfAborted();
+      const order = this.prefetcher.take(this.position);
+      if (!order) return undefined;
+      const { step, plan } = order;
+      const outcome = await waitFor(order.outcome, timeout, this.stop, () => this.runner.overdue(plan, problem));
+      const added = newBadFiles(this.badFiles, outcome, this.settings);
+      if (outcome.error) throw outcome.error;
+      for (const name of added) this.badFiles.add(name);
+      this.position = step + 1;
+      stats.record(outcome, since);
+      if (outcome.data) return { ...releasable(outcome.data, this.runner.recycle), epoch: plan.epoch, step };
+    }
+  }
+
+  checkpoint(): Checkpoint {
+    const { stepsPerEpoch } = this.schedule;
+    return {
+      format: 'maskline-checkpoint',
+      version: 1,
+      epoch: Math.floor(this.position / stepsPerEpoch),
+      batch: this.position % stepsPerEpoch,
+      badFiles: this.settings.worldSize === 1 ? [...this.badFiles] : [],
+      fingerprint: structuredClone(this.fingerprint),
+    };
+  }
+
+  restore({ epoch, batch, badFiles, fingerprint: saved }: Checkpoint): void {
+    const { allowMismatch, batchSize, worldSize } = this.settings;
+    const { stepsPerEpoch } = this.schedule;
+    if (!allowMismatch) expectSameRun(saved, this.fingerprint);
+    if (!allowMismatch && batch >= stepsPerEpoch) {
+      const reason = `it is at batch ${batch}, but an epoch has ${stepsPerEpoch}; give another, or none to start afresh`;
+      throw new MasklineError('BAD_CHECKPOINT', reason, { stage: 'checkpoint', kind: 'usage' });
+    }
+    // With another batch size or world size, the same number of slots is done.
+    const done = Math.floor((batch * saved.batchSize * saved.worldSize) / (batchSize * worldSize));
+    this.moveTo(epoch, Math.min(done, stepsPerEpoch));
+    if (worldSize === 1) this.badFiles = new Set(saved.dataset === this.fingerprint.dataset ? badFiles : []);
+  }
+
+  moveTo(epoch: number, batch: number): void {
+    const position = epoch * this.schedule.stepsPerEpoch + batch;
+    if (this.prefetcher.ownStepFrom(position) !== this.step) this.prefetcher.discard();
+    this.position = position;
+  }
+
+  async close(): Promise<void> {
+    this.prefetcher.discard();
+    await this.runner.close();
+  }
+}

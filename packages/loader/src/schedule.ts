@@ -1,0 +1,87 @@
+import { createRandom } from '@maskline/core';
+import type { Groups } from './groups.js';
+import type { Settings } from './options.js';
+import { repeatedLength, repeatFactors, repeatMembers } from './repeat-factors.js';
+
+/** What goes into one batch. */
+export interface BatchPlan {
+  readonly epoch: number;
+  /** The group that substitutes come from. */
+  readonly group: number;
+  /** For each slot, its position in the epoch across all ranks, and the dataset index that it tries first. */
+  readonly slots: readonly { readonly slot: number; readonly index: number }[];
+}
+
+/** A pure function from a step to this rank's batch. */
+export interface Schedule {
+  /** The same on every rank. */
+  readonly stepsPerEpoch: number;
+  /** This rank's. In evaluation it may have nothing for an epoch's last step. */
+  readonly batchesPerEpoch: number;
+  plan(epoch: number, batch: number): BatchPlan;
+}
+
+export function createSchedule(settings: Settings, groups: Groups): Schedule {
+  return settings.evaluation ? evaluationSchedule(settings) : trainingSchedule(settings, groups);
+}
+
+/** Images are dealt to the ranks in turn. */
+function evaluationSchedule({ dataset: { length }, batchSize, rank, worldSize }: Settings): Schedule {
+  const own = Math.max(Math.ceil((length - rank) / worldSize), 0);
+  return {
+    stepsPerEpoch: Math.ceil(length / (batchSize * worldSize)),
+    batchesPerEpoch: Math.ceil(own / batchSize),
+    plan(epoch, batch) {
+      const first = batch * batchSize;
+      const indices = Array.from(
+        { length: Math.min(batchSize, own - first) },
+        (_, i) => (first + i) * worldSize + rank,
+      );
+      return { epoch, group: 0, slots: indices.map((index) => ({ slot: index, index })) };
+    },
+  };
+}
+
+/** A batch as a stretch of its group's order, which wraps round. */
+interface Stretch {
+  readonly group: number;
+  readonly order: readonly number[];
+  readonly start: number;
+}
+
+/** Full batches are dealt to the ranks in turn. */
+function trainingSchedule(settings: Settings, groups: Groups): Schedule {
+  const { dataset, batchSize, rank, worldSize, seed, shuffle, repeatThreshold } = settings;
+  const factors = repeatThreshold > 0 ? repeatFactors(dataset, repeatThreshold) : undefined;
+  const lengths = groups.map((members) => (factors ? repeatedLength(members, factors) : members.length));
+  const batchCounts = lengths.map((length) => Math.ceil(length / batchSize));
+  const needed = batchCounts.reduce((sum, batches) => sum + batches);
+  const stepsPerEpoch = Math.ceil(needed / worldSize);
+  batchCounts[lengths.indexOf(Math.max(...lengths))] += stepsPerEpoch * worldSize - needed;
+
+  function layOut(epoch: number): Stretch[] {
+    const stretches = groups.flatMap((members, group) => {
+      const random = createRandom('loader order', seed, epoch, group);
+      const listed = factors ? repeatMembers(members, factors, random) : [...members];
+      const order = shuffle ? random.shuffle(listed) : listed;
+      return Array.from({ length: batchCounts[group] }, (_, batch) => ({ group, order, start: batch * batchSize }));
+    });
+    return shuffle && groups.length > 1 ? createRandom('loader groups', seed, epoch).shuffle(stretches) : stretches;
+  }
+
+  let latest: { epoch: number; stretches: Stretch[] } | undefined;
+  return {
+    stepsPerEpoch,
+    batchesPerEpoch: stepsPerEpoch,
+    plan(epoch, batch) {
+      if (latest?.epoch !== epoch) latest = { epoch, stretches: layOut(epoch) };
+      const position = batch * worldSize + rank;
+      const { group, order, start } = latest.stretches[position];
+      const slots = Array.from({ length: batchSize }, (_, i) => ({
+        slot: position * batchSize + i,
+        index: order[(start + i) % order.length],
+      }));
+      return { epoch, group, slots };
+    },
+  };
+}
