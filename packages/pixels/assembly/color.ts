@@ -1,0 +1,68 @@
+// Colour changes in place, on red, green and blue planes `stride` apart, in levels from 0 to 255.
+
+@inline
+function clamp(values: v128, low: v128, high: v128): v128 {
+  return f32x4.pmin(f32x4.pmax(values, low), high);
+}
+
+@inline
+function weigh(row: usize, red: v128, green: v128, blue: v128): v128 {
+  const first = f32x4.add(f32x4.mul(red, v128.load32_splat(row)), f32x4.mul(green, v128.load32_splat(row, 4)));
+  return f32x4.add(first, f32x4.add(f32x4.mul(blue, v128.load32_splat(row, 8)), v128.load32_splat(row, 12)));
+}
+
+/** `matrix` points to three rows of four f32. */
+export function linearColor(planes: usize, stride: usize, count: usize, matrix: usize): void {
+  const black = f32x4.splat(0);
+  const white = f32x4.splat(255);
+  for (const end = planes + count * 4; planes < end; planes += 16) {
+    const red = v128.load(planes);
+    const green = v128.load(planes + stride);
+    const blue = v128.load(planes + 2 * stride);
+    v128.store(planes, clamp(weigh(matrix, red, green, blue), black, white));
+    v128.store(planes + stride, clamp(weigh(matrix + 16, red, green, blue), black, white));
+    v128.store(planes + 2 * stride, clamp(weigh(matrix + 32, red, green, blue), black, white));
+  }
+}
+
+/** A channel is at `value` within one sixth of its own hue, and falls by `chroma` over the next sixth. */
+@inline
+function fromHue(distance: v128, value: v128, chroma: v128, zero: v128, one: v128): v128 {
+  return f32x4.sub(value, f32x4.mul(chroma, clamp(f32x4.sub(distance, one), zero, one)));
+}
+
+export function hsvColor(
+  planes: usize, stride: usize, count: usize, hueShift: f32, saturationGain: f32, valueGain: f32,
+): void {
+  const zero = f32x4.splat(0);
+  const one = f32x4.splat(1);
+  const two = f32x4.splat(2);
+  const three = f32x4.splat(3);
+  const four = f32x4.splat(4);
+  const six = f32x4.splat(6);
+  const tiny = f32x4.splat(1e-6);
+  for (const end = planes + count * 4; planes < end; planes += 16) {
+    const red = v128.load(planes);
+    const green = v128.load(planes + stride);
+    const blue = v128.load(planes + 2 * stride);
+    const most = f32x4.pmax(red, f32x4.pmax(green, blue));
+    const spread = f32x4.sub(most, f32x4.pmin(red, f32x4.pmin(green, blue)));
+
+    // Hue in sixths of a turn: red is 0, green 2, blue 4.
+    const isRed = f32x4.eq(most, red);
+    const isGreen = f32x4.eq(most, green);
+    const greenOrBlue = v128.bitselect(f32x4.sub(blue, red), f32x4.sub(red, green), isGreen);
+    const lean = f32x4.div(v128.bitselect(f32x4.sub(green, blue), greenOrBlue, isRed), f32x4.pmax(spread, tiny));
+    const sector = v128.andnot(v128.bitselect(two, four, isGreen), isRed);
+    const shifted = f32x4.add(f32x4.add(sector, lean), f32x4.splat(hueShift * 6));
+    const hue = f32x4.sub(shifted, f32x4.mul(six, f32x4.floor(f32x4.mul(shifted, f32x4.splat(1.0 / 6)))));
+
+    const value = f32x4.pmin(f32x4.mul(most, f32x4.splat(valueGain)), f32x4.splat(255));
+    const saturation = f32x4.div(f32x4.mul(spread, f32x4.splat(saturationGain)), f32x4.pmax(most, tiny));
+    const chroma = f32x4.mul(value, f32x4.pmin(saturation, one));
+    const fromRed = f32x4.sub(three, f32x4.abs(f32x4.sub(hue, three)));
+    v128.store(planes, fromHue(fromRed, value, chroma, zero, one));
+    v128.store(planes + stride, fromHue(f32x4.abs(f32x4.sub(hue, two)), value, chroma, zero, one));
+    v128.store(planes + 2 * stride, fromHue(f32x4.abs(f32x4.sub(hue, four)), value, chroma, zero, one));
+  }
+}

@@ -1,0 +1,127 @@
+// Bytes to f32 planes. The tables are described in src/render/column-filter.ts.
+
+@inline
+function tapPair(from: usize, pattern: v128, weights: v128): v128 {
+  return i32x4.dot_i16x8_s(i8x16.swizzle(v128.load(from), pattern), weights);
+}
+
+/** Four outputs at a time, for outputs whose taps start within 15 bytes of each other. */
+export function resampleNear(
+  out: usize, outStride: usize, count: usize, planes: usize, stride: usize, table: usize, pairs: usize,
+): void {
+  const end = out + count * 4;
+  if (pairs == 1) {
+    for (; out < end; out += 16, table += 48) {
+      const from = planes + load<u32>(table);
+      const pattern = v128.load(table, 16);
+      const weights = v128.load(table, 32);
+      v128.store(out, f32x4.convert_i32x4_s(tapPair(from, pattern, weights)));
+      v128.store(out + outStride, f32x4.convert_i32x4_s(tapPair(from + stride, pattern, weights)));
+      v128.store(out + 2 * outStride, f32x4.convert_i32x4_s(tapPair(from + 2 * stride, pattern, weights)));
+    }
+    return;
+  }
+  for (; out < end; out += 16) {
+    let from = planes + load<u32>(table);
+    const pattern = v128.load(table, 16);
+    const first = v128.load(table, 32);
+    const second = v128.load(table, 48);
+    let red = i32x4.add(tapPair(from, pattern, first), tapPair(from + 2, pattern, second));
+    let green = i32x4.add(tapPair(from + stride, pattern, first), tapPair(from + stride + 2, pattern, second));
+    let blue = i32x4.add(tapPair(from + 2 * stride, pattern, first), tapPair(from + 2 * stride + 2, pattern, second));
+    const next = table + 32 + 16 * pairs;
+    for (table += 64, from += 4; table < next; table += 16, from += 2) {
+      const weights = v128.load(table);
+      red = i32x4.add(red, tapPair(from, pattern, weights));
+      green = i32x4.add(green, tapPair(from + stride, pattern, weights));
+      blue = i32x4.add(blue, tapPair(from + 2 * stride, pattern, weights));
+    }
+    v128.store(out, f32x4.convert_i32x4_s(red));
+    v128.store(out + outStride, f32x4.convert_i32x4_s(green));
+    v128.store(out + 2 * outStride, f32x4.convert_i32x4_s(blue));
+  }
+}
+
+@inline
+function sumOfLanes(values: v128): f32 {
+  const halves = i32x4.add(values, v128.shuffle<i32>(values, values, 2, 3, 0, 1));
+  return <f32>(i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1));
+}
+
+/** One output at a time, eight taps at a time, for strong shrinking. */
+export function resampleFar(
+  out: usize, outStride: usize, count: usize, planes: usize, stride: usize, table: usize, octets: usize,
+): void {
+  for (const end = out + count * 4; out < end; out += 4) {
+    let from = planes + load<u32>(table);
+    let red = i32x4.splat(0);
+    let green = red;
+    let blue = red;
+    table += 16;
+    for (const next = table + 16 * octets; table < next; table += 16, from += 8) {
+      const weights = v128.load(table);
+      red = i32x4.add(red, i32x4.dot_i16x8_s(v128.load8x8_u(from), weights));
+      green = i32x4.add(green, i32x4.dot_i16x8_s(v128.load8x8_u(from + stride), weights));
+      blue = i32x4.add(blue, i32x4.dot_i16x8_s(v128.load8x8_u(from + 2 * stride), weights));
+    }
+    store<f32>(out, sumOfLanes(red));
+    store<f32>(out + outStride, sumOfLanes(green));
+    store<f32>(out + 2 * outStride, sumOfLanes(blue));
+  }
+}
+
+@inline
+function gather(a: usize, b: usize, c: usize, d: usize, offset: usize): v128 {
+  const low = v128.load32_lane(b + offset, v128.load32_zero(a + offset), 1);
+  return v128.load32_lane(d + offset, v128.load32_lane(c + offset, low, 2), 3);
+}
+
+@inline
+function mix(from: v128, to: v128, share: v128): v128 {
+  return f32x4.add(from, f32x4.mul(f32x4.sub(to, from), share));
+}
+
+@inline
+function channel(pixels: v128, shift: i32, byte: v128): v128 {
+  return f32x4.convert_i32x4_s(v128.and(i32x4.shr_u(pixels, shift), byte));
+}
+
+/**
+ * Bilinear samples of an RGB picture along a line, clamped at its edges. Here pixel centres are whole numbers.
+ * The row after the picture's last must be readable.
+ */
+export function warp(
+  out: usize, outStride: usize, count: usize, rgb: usize, width: i32, height: i32, x: f32, y: f32, dx: f32, dy: f32,
+): void {
+  const zero = f32x4.splat(0);
+  const byte = i32x4.splat(255);
+  const rounder = f32x4.splat(12582912);
+  const rowBytes = <usize>width * 3;
+  let steps = f32x4(0, 1, 2, 3);
+  for (const end = out + count * 4; out < end; out += 16, steps = f32x4.add(steps, f32x4.splat(4))) {
+    const xs = f32x4.add(f32x4.splat(x), f32x4.mul(steps, f32x4.splat(dx)));
+    const ys = f32x4.add(f32x4.splat(y), f32x4.mul(steps, f32x4.splat(dy)));
+    const insideX = f32x4.pmin(f32x4.pmax(xs, zero), f32x4.splat(<f32>(width - 1)));
+    const insideY = f32x4.pmin(f32x4.pmax(ys, zero), f32x4.splat(<f32>(height - 1)));
+    const left = f32x4.floor(insideX);
+    const top = f32x4.floor(insideY);
+    const across = f32x4.sub(insideX, left);
+    const down = f32x4.sub(insideY, top);
+    const columns = i32x4.sub(f32x4.add(left, rounder), rounder);
+    const rows = i32x4.sub(f32x4.add(top, rounder), rounder);
+    const pixels = i32x4.add(i32x4.mul(rows, i32x4.splat(width)), columns);
+    const a = rgb + 3 * i32x4.extract_lane(pixels, 0);
+    const b = rgb + 3 * i32x4.extract_lane(pixels, 1);
+    const c = rgb + 3 * i32x4.extract_lane(pixels, 2);
+    const d = rgb + 3 * i32x4.extract_lane(pixels, 3);
+    const topLeft = gather(a, b, c, d, 0);
+    const topRight = gather(a, b, c, d, 3);
+    const bottomLeft = gather(a, b, c, d, rowBytes);
+    const bottomRight = gather(a, b, c, d, rowBytes + 3);
+    for (let shift = 0, plane = out; shift < 24; shift += 8, plane += outStride) {
+      const upper = mix(channel(topLeft, shift, byte), channel(topRight, shift, byte), across);
+      const lower = mix(channel(bottomLeft, shift, byte), channel(bottomRight, shift, byte), across);
+      v128.store(plane, mix(upper, lower, down));
+    }
+  }
+}

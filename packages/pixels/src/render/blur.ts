@@ -1,0 +1,69 @@
+import { badOption, expectBetween, expectInteger, expectNoOtherOptions, type RawPicture } from '@maskline/core';
+import { heap, withSlack } from './heap.js';
+import { kernels } from './kernels.js';
+import { sumPlanes } from './row.js';
+
+export interface GaussianBlurOptions {
+  /** The kernel's side: odd, up to 255. */
+  readonly size: number;
+  readonly sigma: number;
+}
+
+/** Reflects an index about the edge pixels, which are not repeated. */
+function reflect(index: number, length: number): number {
+  const period = Math.max(2 * (length - 1), 1);
+  const folded = Math.abs(index) % period;
+  return folded < length ? folded : period - folded;
+}
+
+function gaussianWeights(size: number, sigma: number): Float64Array {
+  const bell = Float64Array.from({ length: size }, (_, tap) => Math.exp(-0.5 * ((tap - (size >> 1)) / sigma) ** 2));
+  const total = bell.reduce((sum, weight) => sum + weight);
+  // Tiny weights would make denormal floats, which are very slow.
+  return bell.map((weight) => (weight < 1e-12 ? 0 : weight / total));
+}
+
+/** A blurred copy, with reflected edges as in torchvision and OpenCV. */
+export function gaussianBlur(picture: RawPicture, { size, sigma, ...unknown }: GaussianBlurOptions): RawPicture {
+  expectNoOtherOptions('gaussianBlur', unknown);
+  expectInteger('gaussianBlur', 'size', size, 1, 255);
+  if (size % 2 === 0) throw badOption('gaussianBlur', 'size', 'odd', size);
+  expectBetween('gaussianBlur', 'sigma', sigma, 1e-6, Infinity);
+  const { width, height } = picture;
+  const weights = gaussianWeights(size, sigma);
+  const radius = size >> 1;
+  const values = 3 * width;
+  const ringStride = withSlack(4 * values);
+
+  heap.reset();
+  const bytes = heap.take(values);
+  const ring = heap.take(size * ringStride);
+  const padded = heap.take(12 * (width + 2 * radius));
+  const blurred = heap.take(4 * values);
+  const inner = padded + 12 * radius;
+  const ringRow = (y: number): number => ring + (y % size) * ringStride;
+  const reflectInto = (x: number): void => {
+    const from = inner + 12 * reflect(x, width);
+    heap.bytes.copyWithin(inner + 12 * x, from, from + 12);
+  };
+  const rows = new Int32Array(size);
+  const columns = Int32Array.from({ length: size }, (_, tap) => padded + 12 * tap);
+  const data = new Uint8Array(values * height);
+
+  for (let y = 0, widened = 0; y < height; y++) {
+    for (; widened < Math.min(y + radius + 1, height); widened++) {
+      heap.bytes.set(picture.data.subarray(widened * values, (widened + 1) * values), bytes);
+      kernels.widenBytes(ringRow(widened), values, bytes);
+    }
+    for (let tap = 0; tap < size; tap++) rows[tap] = ringRow(reflect(y + tap - radius, height));
+    sumPlanes(inner, values, 1, 0, rows, 0, weights, 0, size);
+    for (let beyond = 1; beyond <= radius; beyond++) {
+      reflectInto(-beyond);
+      reflectInto(width - 1 + beyond);
+    }
+    sumPlanes(blurred, values, 1, 0, columns, 0, weights, 0, size);
+    kernels.packBytes(bytes, values, blurred);
+    data.set(heap.bytes.subarray(bytes, bytes + values), y * values);
+  }
+  return { kind: 'raw', width, height, data };
+}

@@ -1,0 +1,50 @@
+import { kernels } from './kernels.js';
+
+const PAGE_BYTES = 65536;
+
+/** Kernels may run this far past an array. */
+const SLACK_BYTES = 64;
+
+/** A length with room for a kernel's overrun, in whole cache lines. */
+export const withSlack = (bytes: number): number => Math.ceil(bytes / 64) * 64 + SLACK_BYTES;
+
+/**
+ * The kernels' memory, handed out from the bottom. A job is synchronous and starts with `reset`.
+ * Growing replaces the views, so read them after the last `take`.
+ */
+class Heap {
+  bytes = new Uint8Array(0);
+  int16 = new Int16Array(0);
+  int32 = new Int32Array(0);
+  float32 = new Float32Array(0);
+  private top = 0;
+
+  reset(): void {
+    this.top = withSlack(kernels.heapBase());
+  }
+
+  /** The address of memory that may hold anything. */
+  take(byteLength: number): number {
+    const address = this.top;
+    this.top += withSlack(byteLength);
+    if (this.top > this.bytes.length) this.grow();
+    return address;
+  }
+
+  takeZeroed(byteLength: number): number {
+    const address = this.take(byteLength);
+    this.bytes.fill(0, address, this.top);
+    return address;
+  }
+
+  private grow(): void {
+    const { memory } = kernels;
+    memory.grow(Math.max(Math.ceil((this.top - memory.buffer.byteLength) / PAGE_BYTES), 0) + 16);
+    this.bytes = new Uint8Array(memory.buffer);
+    this.int16 = new Int16Array(memory.buffer);
+    this.int32 = new Int32Array(memory.buffer);
+    this.float32 = new Float32Array(memory.buffer);
+  }
+}
+
+export const heap = new Heap();
