@@ -8,7 +8,11 @@ import { Stack } from './stack.js';
 import { type RenderTarget, writeStrips } from './strips.js';
 
 /** Resamples, flips, colours, pads, normalises and lays out a sample in one pass. */
-export async function renderInto(sample: Sample, target: RenderTarget, options: DecodeSampleOptions = {}): Promise<void> {
+export async function renderInto(
+  sample: Sample,
+  target: RenderTarget,
+  options: DecodeSampleOptions = {},
+): Promise<void> {
   checkTarget(sample, target);
   const decoded = await decodeLayers(sample, options);
   // Nothing below may wait: all renders of this thread share one heap.
@@ -26,7 +30,8 @@ function checkTarget(sample: Sample, { data, width, height, mean, std }: RenderT
   if (width < sample.width || height < sample.height) {
     refuse(`a sample of ${sample.width}x${sample.height} does not fit a canvas of ${width}x${height}`);
   }
-  if (data.length !== 3 * width * height) refuse(`${width}x${height} takes ${3 * width * height} values, not ${data.length}`);
+  if (data.length !== 3 * width * height)
+    refuse(`${width}x${height} takes ${3 * width * height} values, not ${data.length}`);
   if (data.BYTES_PER_ELEMENT === 1 && (mean || std)) refuse('bytes cannot hold normalised values');
 }
 

@@ -53,6 +53,13 @@ export function sumPlanes(
   else kernels.sumThree(out, count, bias, a, wa, b, wb, addresses[2] + offset, weights[firstWeight + 2] * gain);
   for (let tap = 2 + (taps % 2); tap < taps; tap += 2) {
     const w = firstWeight + tap;
-    kernels.addTwo(out, count, addresses[tap] + offset, weights[w] * gain, addresses[tap + 1] + offset, weights[w + 1] * gain);
+    kernels.addTwo(
+      out,
+      count,
+      addresses[tap] + offset,
+      weights[w] * gain,
+      addresses[tap + 1] + offset,
+      weights[w + 1] * gain,
+    );
   }
 }

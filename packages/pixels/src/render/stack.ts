@@ -15,7 +15,8 @@ class FlatSource implements RowSource {
   constructor(private readonly color: readonly number[]) {}
 
   write(_y: number, left: number, right: number, { planes, gain, bias }: Row): void {
-    for (let c = 0; c < 3; c++) kernels.fillPlane(planes[c] + 4 * left, right - left, this.color[c] * gain[c] + bias[c]);
+    for (let c = 0; c < 3; c++)
+      kernels.fillPlane(planes[c] + 4 * left, right - left, this.color[c] * gain[c] + bias[c]);
   }
 }
 
@@ -62,7 +63,13 @@ export class Stack implements RowSource {
     }
   }
 
-  private paint({ source, changes, opacity, alpha, opaque }: Coat, y: number, left: number, right: number, row: Row): void {
+  private paint(
+    { source, changes, opacity, alpha, opaque }: Coat,
+    y: number,
+    left: number,
+    right: number,
+    row: Row,
+  ): void {
     if (opaque && changes.length === 0) return source.write(y, left, right, row);
     const { scratch } = this;
     source.write(y, left, right, scratch);

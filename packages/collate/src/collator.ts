@@ -1,0 +1,53 @@
+import { type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
+import { createDecodeCache, decodeSample } from '@maskline/pixels';
+import { checkBudget } from './budget.js';
+import { batchFormat, imageType } from './format.js';
+import { runHooks } from './hooks.js';
+import { imageTensor } from './image-tensor.js';
+import { labelTensors } from './label-tensors.js';
+import { maskTensors } from './mask-tensors.js';
+import { type CollatorOptions, resolveOptions } from './options.js';
+
+function timed<T>({ context }: Sample, stage: string, work: () => T): T {
+  const started = performance.now();
+  const result = work();
+  count(context.tally.milliseconds, stage, performance.now() - started);
+  return result;
+}
+
+/** Describes a pipeline's batches. A loader runs it; in a plain stream, use `collate`. */
+export function collator(options: CollatorOptions = {}): Collator {
+  const settings = resolveOptions(options);
+  const { hooks, cacheBytes, reducedDecode, crowds, groupByAspect } = settings;
+  const decoding = { reducedDecode, cache: cacheBytes > 0 ? createDecodeCache(cacheBytes) : undefined };
+  // Budgets do not change the output, so changing one must not spoil a checkpoint.
+  const deciding = Object.entries(settings).filter(
+    ([key, value]) => value !== undefined && key !== 'maxBytes' && key !== 'cacheBytes',
+  );
+  return {
+    options: { ...Object.fromEntries(deciding), hooks: hooks.length },
+    groupByAspect,
+    with: (overrides) => collator({ ...options, ...overrides }),
+
+    async prepare(sample) {
+      const wanted = crowds === 'drop' ? keepInstances(sample, 'crowd', ({ crowd }) => !crowd) : sample;
+      const settled = timed(sample, 'masks', () => settle(wanted));
+      await decodeSample(settled, decoding);
+      return settled;
+    },
+
+    async assemble(samples, allocate) {
+      if (samples.length === 0) {
+        throw new MasklineError('EMPTY_BATCH', 'a batch needs a sample', { stage: 'collate', kind: 'usage' });
+      }
+      const [first] = samples;
+      const format = batchFormat(samples, settings);
+      checkBudget(samples, format, settings);
+      const labels = labelTensors(samples, format);
+      const images = await imageTensor(samples, format, imageType(format, settings), allocate, decoding);
+      const masks = timed(first, 'masks', () => maskTensors(samples, format, settings.masks, allocate));
+      const extra = hooks.length > 0 ? timed(first, 'hooks', () => runHooks(hooks, samples, format, allocate)) : {};
+      return { images, ...labels, ...masks, extra, format };
+    },
+  };
+}

@@ -1,0 +1,89 @@
+import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } from '@maskline/core';
+import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
+
+export interface CollatorOptions {
+  /** The canvas is the batch's largest height and width, rounded up to a multiple of this. Default 1. */
+  readonly stride?: number;
+  /** A fixed canvas. A larger sample is an error. */
+  readonly size?: SizeOption;
+  /** Default `chw`. */
+  readonly layout?: BatchFormat['layout'];
+  /** Default: float32 if the samples are normalised, else uint8. Without `normalize`, both hold levels from 0 to 255. */
+  readonly dtype?: 'float32' | 'uint8';
+  /** Leaves mean and std to the consumer, who finds them in `batch.format`, so that bytes can go to a GPU. */
+  readonly deferNormalization?: boolean;
+  /** Default `none`. */
+  readonly masks?: 'none' | 'dense' | 'bits' | 'rle';
+  /** Makes masks this many times smaller than the canvas. Default 1. */
+  readonly maskStride?: number;
+  /** Default `xyxy`. */
+  readonly boxes?: BatchFormat['boxes'];
+  /** Default `index`. */
+  readonly labels?: BatchFormat['labels'];
+  /** Default `keep`, flagged in `batch.crowd`. */
+  readonly crowds?: 'keep' | 'drop';
+  /** Asks the loader to batch landscape and portrait images apart, which saves padding. Default false. */
+  readonly groupByAspect?: boolean;
+  /** Each adds tensors to `batch.extra`. */
+  readonly hooks?: readonly BatchHook[];
+  /** A batch whose images and masks would be larger is refused. Default 2 GiB. */
+  readonly maxBytes?: number;
+  /** Decodes large JPEGs at reduced size where they are shrunk anyway. Pixels differ slightly. Default false. */
+  readonly reducedDecode?: boolean;
+  /** Keeps up to this many bytes of decoded pixels in each worker. Default 0. */
+  readonly cacheBytes?: number;
+}
+
+export interface Settings extends Required<Omit<CollatorOptions, 'size' | 'dtype'>> {
+  readonly size: Size | undefined;
+  readonly dtype: CollatorOptions['dtype'];
+}
+
+const BOX_FORMATS = ['xyxy', 'xywh', 'cxcywh'].flatMap((format) => [format, `relative-${format}`]);
+
+/** The longest typed array in Node 20. */
+const LARGEST_BUDGET = 2 ** 32;
+
+export function resolveOptions(options: CollatorOptions): Settings {
+  const {
+    stride = 1,
+    size,
+    layout = 'chw',
+    dtype,
+    deferNormalization = false,
+    masks = 'none',
+    maskStride = 1,
+    boxes = 'xyxy',
+    labels = 'index',
+    crowds = 'keep',
+    groupByAspect = false,
+    hooks = [],
+    maxBytes = 2 ** 31,
+    reducedDecode = false,
+    cacheBytes = 0,
+    ...unknown
+  } = options;
+  expectNoOtherOptions('collate', unknown);
+  expectInteger('collate', 'stride', stride, 1);
+  expectOneOf('collate', 'layout', layout, ['chw', 'hwc']);
+  if (dtype !== undefined) expectOneOf('collate', 'dtype', dtype, ['float32', 'uint8']);
+  expectOneOf('collate', 'masks', masks, ['none', 'dense', 'bits', 'rle']);
+  expectInteger('collate', 'maskStride', maskStride, 1);
+  expectOneOf('collate', 'boxes', boxes, BOX_FORMATS);
+  expectOneOf('collate', 'labels', labels, ['index', 'from-one', 'id']);
+  expectOneOf('collate', 'crowds', crowds, ['keep', 'drop']);
+  expectInteger('collate', 'maxBytes', maxBytes, 1, LARGEST_BUDGET);
+  expectInteger('collate', 'cacheBytes', cacheBytes, 0);
+  const switches = { deferNormalization, groupByAspect, reducedDecode };
+  for (const [name, value] of Object.entries(switches)) expectOneOf('collate', name, value, [true, false]);
+  const listed: unknown = hooks;
+  if (!Array.isArray(listed) || listed.some((hook) => typeof hook !== 'function')) {
+    throw badOption('collate', 'hooks', 'a list of functions', hooks);
+  }
+  const canvas = size === undefined ? undefined : toSize('collate', 'size', size);
+  if (canvas && (canvas.width % stride !== 0 || canvas.height % stride !== 0)) {
+    throw badOption('collate', 'size', `a multiple of the stride, ${stride}`, size);
+  }
+  const output = { stride, size: canvas, layout, dtype, masks, maskStride, boxes, labels, crowds };
+  return { ...output, ...switches, hooks, maxBytes, cacheBytes };
+}
