@@ -7,5 +7,6 @@ export { iou, iouMatrix } from './iou.js';
 export { runsArea, runsBox } from './measure.js';
 export { paintBits, paintBytes } from './paint.js';
 export { fillPolygons } from './polygons.js';
+export { tracePolygons } from './trace.js';
 export type { Box, Matrix, Polygon, Runs, Size } from './types.js';
 export { padRuns, warpRuns } from './warp.js';

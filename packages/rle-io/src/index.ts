@@ -1,1 +1,11 @@
+export type { BatchGeometry, DenseMasks, Prediction, RunMasks } from './predictions.js';
+export { addCocoAnnotations, readAnnotations } from './read-annotations.js';
+export type { CocoAnnotationInput, ReadAnnotationsOptions } from './read-annotations.js';
 export { readSegmentation } from './read-segmentation.js';
+export { toCocoResults } from './results.js';
+export type { CocoResult, CocoResultsOptions } from './results.js';
+export { toCocoAnnotations, writeAnnotations } from './write-annotations.js';
+export type { AnnotatedSample, CocoAnnotation } from './write-annotations.js';
+export type { ToCocoAnnotationsOptions, WriteAnnotationsOptions } from './write-annotations.js';
+export { writeSegmentation } from './write-segmentation.js';
+export type { CocoRle, CocoSegmentation, SegmentationForm } from './write-segmentation.js';

@@ -12,7 +12,7 @@ export function readRle(rle: { counts?: unknown; size?: unknown }, size: Size, w
     throw new MasklineError('BAD_RLE', `an RLE's counts must be ${expected}, but are ${actual}`, { expected, actual });
   }
   if (counts.length === 0) return undefined;
-  checkSize(rle.size, size);
+  checkRleSize(rle.size, size);
   try {
     const lengths = typeof counts === 'string' ? decodeCounts(unwrap(counts, warn)) : (counts as ArrayLike<number>);
     const runs = createRuns(lengths, size);
@@ -23,7 +23,7 @@ export function readRle(rle: { counts?: unknown; size?: unknown }, size: Size, w
   }
 }
 
-function checkSize(stated: unknown, { width, height }: Size): void {
+export function checkRleSize(stated: unknown, { width, height }: Size): void {
   if (isList(stated) && stated.length === 2 && stated[0] === height && stated[1] === width) return;
   const expected = [height, width];
   if (!isList(stated) || stated.length !== 2 || typeof stated[0] !== 'number' || typeof stated[1] !== 'number') {

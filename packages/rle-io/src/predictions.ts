@@ -1,0 +1,63 @@
+import { type BatchFormat, type Id, type Matrix, MasklineError, type Size } from '@maskline/core';
+import type { Runs } from '@maskline/masks';
+
+/** The part of a batch that places its images. A batch is one, also after `release()`, and so is a JSON copy. */
+export interface BatchGeometry {
+  readonly imageIds: readonly Id[];
+  readonly sizes: { readonly data: ArrayLike<number> };
+  readonly sourceSizes: { readonly data: ArrayLike<number> };
+  readonly toCanvas: { readonly data: ArrayLike<number> };
+  readonly format: Pick<BatchFormat, 'canvas' | 'boxes' | 'labels'>;
+}
+
+interface MaskGrid {
+  /** What each mask covers: the batch's canvas (the default), the image without padding, or its own box. */
+  readonly over?: 'canvas' | 'image' | 'box';
+  /** Canvas pixels for each mask pixel, so that a side is `ceil(side / stride)`. Default 1. Not for `box`. */
+  readonly stride?: number;
+}
+
+export interface DenseMasks extends MaskGrid {
+  /** A Uint8Array is binary, with any value but 0 as foreground. Anything else holds probabilities. */
+  readonly data: ArrayLike<number>;
+  /** [N,H,W] or [N,1,H,W]. */
+  readonly dims: readonly number[];
+}
+
+export interface RunMasks extends MaskGrid {
+  readonly runs: readonly Runs[];
+}
+
+/** A model's N detections in one image, in the batch's coordinates. */
+export interface Prediction {
+  /** [N,4] */
+  readonly boxes: ArrayLike<number>;
+  /** [N] */
+  readonly scores: ArrayLike<number>;
+  /** [N] */
+  readonly labels: ArrayLike<number | bigint>;
+  readonly masks?: DenseMasks | RunMasks;
+  /** [N,K,3]: x and y in continuous canvas coordinates, and a score. */
+  readonly keypoints?: ArrayLike<number>;
+}
+
+/** Where one image of a batch lies. */
+export interface Frame {
+  readonly canvas: Size;
+  /** Inside the canvas, at its top left. */
+  readonly size: Size;
+  readonly sourceSize: Size;
+  /** From the canvas to the source. */
+  readonly toSource: Matrix;
+}
+
+export function badPrediction(what: string, expected: unknown, actual: unknown): MasklineError {
+  const reason = `${what} must be ${String(expected)}, but is ${String(actual)}`;
+  return new MasklineError('BAD_PREDICTION', reason, { stage: 'toCocoResults', expected, actual, kind: 'usage' });
+}
+
+export function expectFinite(name: string, values: ArrayLike<number>): void {
+  for (let index = 0; index < values.length; index++) {
+    if (!Number.isFinite(values[index])) throw badPrediction(`${name}[${index}]`, 'a finite number', values[index]);
+  }
+}

@@ -1,0 +1,148 @@
+import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, invert, locateError } from '@maskline/core';
+import { MasklineError, moveBox, movePoint, toCocoKeypoints } from '@maskline/core';
+import type { BatchFormat, Box, BoxFormat, Id, Size } from '@maskline/core';
+import { type Categories, idsByLabel } from './categories.js';
+import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
+import { expectMirror } from './read-annotations.js';
+import { masksOnSource } from './result-masks.js';
+import { isList } from './values.js';
+import { toXywh } from './write-annotations.js';
+import { type CocoRle, compress } from './write-segmentation.js';
+
+const STAGE = 'toCocoResults';
+const BOX_FORMATS = ['xyxy', 'xywh', 'cxcywh'].flatMap((format) => [format, `relative-${format}`]);
+
+/** One entry of a COCO results file, in the source image's coordinates. */
+export interface CocoResult {
+  image_id: Id;
+  category_id: Id;
+  score: number;
+  /** x, y, width and height. */
+  bbox: [number, number, number, number];
+  segmentation?: CocoRle<string>;
+  keypoints?: number[];
+}
+
+export interface CocoResultsOptions {
+  /** The dataset's categories. Needed unless the labels are ids. */
+  readonly categories?: Categories;
+  /** The format of the predicted boxes. Default: the batch's. */
+  readonly boxes?: BoxFormat;
+  /** What the predicted labels count. Default: the batch's. */
+  readonly labels?: BatchFormat['labels'];
+  /** A pixel is foreground where its probability is above this. Default 0.5. */
+  readonly maskThreshold?: number;
+  /** For each keypoint, the index of its mirror image. Needed only where the pipeline flipped the image. */
+  readonly keypointMirror?: readonly number[];
+}
+
+/** Maps the predictions for each image of a batch back to its source, with the source's image and category ids. */
+export function toCocoResults(
+  geometry: BatchGeometry,
+  predictions: readonly Prediction[],
+  options: CocoResultsOptions = {},
+): CocoResult[] {
+  const { format, imageIds } = geometry;
+  const { categories, boxes = format.boxes, labels = format.labels, ...others } = options;
+  const { maskThreshold = 0.5, keypointMirror, ...unknown } = others;
+  expectNoOtherOptions(STAGE, unknown);
+  expectOneOf(STAGE, 'boxes', boxes, BOX_FORMATS);
+  expectOneOf(STAGE, 'labels', labels, ['index', 'from-one', 'id']);
+  expectBetween(STAGE, 'maskThreshold', maskThreshold, 0, 1);
+  expectMirror(STAGE, keypointMirror);
+  if (predictions.length !== imageIds.length) {
+    throw badPrediction('the number of predictions, one for each image,', imageIds.length, predictions.length);
+  }
+  const categoryOf = categoryLookUp(labels, categories);
+
+  return predictions.flatMap((prediction, image) => {
+    try {
+      const frame = frameOf(geometry, image);
+      const onCanvas = readBoxes(prediction, boxes, frame.size);
+      const masks = prediction.masks && masksOnSource(prediction.masks, onCanvas, frame, maskThreshold);
+      const keypoints =
+        prediction.keypoints && keypointsOnSource(prediction.keypoints, onCanvas.length, frame, keypointMirror);
+      return onCanvas.map((box, index) => ({
+        image_id: imageIds[image],
+        category_id: categoryOf(Number(prediction.labels[index])),
+        score: prediction.scores[index],
+        bbox: toXywh(clipBox(moveBox(frame.toSource, clipBox(box, frame.size)), frame.sourceSize)),
+        ...(masks && { segmentation: compress(masks[index]) }),
+        ...(keypoints && { keypoints: keypoints[index] }),
+      }));
+    } catch (error) {
+      throw locateError(error, { stage: STAGE, imageId: imageIds[image] });
+    }
+  });
+}
+
+function frameOf({ sizes, sourceSizes, toCanvas, format }: BatchGeometry, image: number): Frame {
+  const sizeIn = (data: ArrayLike<number>): Size => ({ height: data[2 * image], width: data[2 * image + 1] });
+  const entry = (index: number): number => toCanvas.data[6 * image + index];
+  const toSource = invert([entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)]);
+  const frame = { canvas: format.canvas, size: sizeIn(sizes.data), sourceSize: sizeIn(sourceSizes.data), toSource };
+  if (toSource.every(Number.isFinite) && frame.size.width > 0 && frame.sourceSize.width > 0) return frame;
+  const reason = 'the batch must hold sizes, sourceSizes and an invertible toCanvas for each image';
+  throw new MasklineError('BAD_GEOMETRY', reason, { kind: 'usage' });
+}
+
+function categoryLookUp(mode: BatchFormat['labels'], categories?: Categories): (label: number) => Id {
+  const ids = mode === 'id' ? undefined : idsByLabel(STAGE, categories);
+  const first = mode === 'from-one' ? 1 : 0;
+  // Ids pass unchecked: models with a class for every id predict the unused ones too, and pycocotools ignores those.
+  const expected = ids ? `from ${first} to ${ids.length - 1 + first} when labels are "${mode}"` : 'an integer';
+  return (label) => {
+    const id = ids ? ids[label - first] : label;
+    if (id === undefined || !Number.isInteger(label)) throw badPrediction('a label', expected, label);
+    return id;
+  };
+}
+
+/** Checks the lists against each other, and gives xyxy boxes in canvas pixels. */
+function readBoxes({ boxes, scores, labels }: Prediction, format: BoxFormat, size: Size): Box[] {
+  for (const [name, list] of Object.entries({ boxes, scores, labels })) {
+    if (!isList(list)) throw badPrediction(name, 'a flat list of numbers', typeof list);
+  }
+  if (labels.length !== scores.length) throw badPrediction('the length of labels', scores.length, labels.length);
+  if (boxes.length !== 4 * scores.length) throw badPrediction('the length of boxes', 4 * scores.length, boxes.length);
+  expectFinite('boxes', boxes);
+  expectFinite('scores', scores);
+  const scale = format.startsWith('relative-') ? [size.width, size.height] : [1, 1];
+  return Array.from(scores, (_, index): Box => {
+    const [a, b, c, d] = [0, 1, 2, 3].map((part) => boxes[4 * index + part] * scale[part % 2]);
+    const [width, height] = format.endsWith('xyxy') ? [c - a, d - b] : [c, d];
+    const [x, y] = format.endsWith('cxcywh') ? [a - width / 2, b - height / 2] : [a, b];
+    // An inside-out box, as untrained models give, covers nothing.
+    return [x, y, x + Math.max(width, 0), y + Math.max(height, 0)];
+  });
+}
+
+function keypointsOnSource(
+  keypoints: ArrayLike<number>,
+  count: number,
+  { toSource }: Frame,
+  mirror?: readonly number[],
+): number[][] {
+  if (count === 0 && keypoints.length === 0) return [];
+  const points = mirror?.length ?? keypoints.length / count / 3;
+  if (!Number.isInteger(points) || keypoints.length !== count * points * 3) {
+    throw badPrediction('the length of keypoints', `${count} x ${mirror?.length ?? 'K'} x 3`, keypoints.length);
+  }
+  expectFinite('keypoints', keypoints);
+  const flipped = toSource[0] * toSource[4] < toSource[1] * toSource[3];
+  if (flipped && !mirror) {
+    const reason = 'the image was flipped, so left and right keypoints must swap back; give keypointMirror';
+    throw new MasklineError('UNKNOWN_KEYPOINT_PAIRS', reason, { kind: 'usage' });
+  }
+  const pointOnSource = (detection: number, point: number): number[] => {
+    const start = 3 * (detection * points + (flipped && mirror ? mirror[point] : point));
+    const [x, y, score] = [keypoints[start], keypoints[start + 1], keypoints[start + 2]];
+    if (x === 0 && y === 0 && score === 0) return [0, 0, 0];
+    // A score may be 0 or less, and the point is still a prediction.
+    const [sourceX, sourceY] = toCocoKeypoints([...movePoint(toSource, x, y), 1]);
+    return [sourceX, sourceY, score];
+  };
+  return Array.from({ length: count }, (_, detection) =>
+    Array.from({ length: points }, (_, point) => pointOnSource(detection, point)).flat(),
+  );
+}
