@@ -1,0 +1,3 @@
+export { copyPaste, type CopyPasteOptions } from './copy-paste.js';
+export { mixup, type MixupOptions } from './mixup.js';
+export { mosaic, type MosaicOptions } from './mosaic.js';

@@ -1,0 +1,55 @@
+import { applyTransform, badOption, drawPartner, expectNotNormalized, locateError } from '@maskline/core';
+import { MasklineError, placeOf, type Random, type Sample, type Transform, warn } from '@maskline/core';
+import { fillPolygons } from '@maskline/masks';
+
+export interface PartnerOptions {
+  /** Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default: none. */
+  readonly partner?: Transform;
+}
+
+export type DrawPartner = (sample: Sample, random: Random) => Promise<Sample | undefined>;
+
+/** After this many useless partners, the mix goes on without one. */
+const ATTEMPTS = 10;
+
+/**
+ * Checks the `partner` option, and gives the function that draws and transforms one.
+ * When none is `usable`, that function warns with `NO_USABLE_PARTNER` and gives nothing.
+ */
+export function partnerDrawer(
+  stage: string,
+  transforms: Transform | undefined,
+  usable: (partner: Sample) => boolean = () => true,
+): DrawPartner {
+  if (transforms !== undefined && typeof transforms !== 'function') {
+    throw badOption(stage, 'partner', 'a transform; join several with pipe()', transforms);
+  }
+  return async (sample, random) => {
+    expectNotNormalized(sample);
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      const drawn = await drawPartner(sample, random);
+      checkPolygons(drawn);
+      const candidates = (transforms ? await applyTransform(transforms, drawn) : [drawn]).filter(usable);
+      if (candidates.length === 0) continue;
+      const partner = random.pick(candidates);
+      if (!partner.normalization) return partner;
+      const reason = 'the partner is already normalised; take normalize out of the partner option';
+      throw new MasklineError('ALREADY_NORMALIZED', reason, { kind: 'usage' });
+    }
+    const reason = `${stage} went on without a partner after ${ATTEMPTS} that were filtered out or had nothing to paste`;
+    warn(sample.context.tally, 'NO_USABLE_PARTNER', `${sample.source.file}: ${reason}`);
+    return undefined;
+  };
+}
+
+/** Once mixed, a bad polygon would be blamed on the primary image. Filling one pixel finds it at little cost. */
+function checkPolygons(partner: Sample): void {
+  for (const { id, mask } of partner.instances) {
+    if (!mask || 'counts' in mask.shape) continue;
+    try {
+      fillPolygons(mask.shape, { width: 1, height: 1 });
+    } catch (error) {
+      throw locateError(error, { ...placeOf(partner), annotationId: id });
+    }
+  }
+}
