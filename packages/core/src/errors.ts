@@ -77,7 +77,10 @@ export function isMasklineError(error: unknown): error is MasklineError {
 /** Turns anything thrown into a MasklineError, and fills in the parts of the place that it lacks. */
 export function locateError(error: unknown, place: ErrorPlace): MasklineError {
   if (isMasklineError(error)) {
-    const located = new MasklineError(error.code, error.reason, { ...place, ...detailsOf(error), cause: error.cause });
+    // An error in another file, such as a partner's, must not get this sample's ids.
+    const elsewhere = error.file !== undefined && place.file !== undefined && error.file !== place.file;
+    const details = { ...(elsewhere ? { stage: place.stage } : place), ...detailsOf(error), cause: error.cause };
+    const located = new MasklineError(error.code, error.reason, details);
     located.stack = error.stack?.replace(error.message, () => located.message);
     return located;
   }
