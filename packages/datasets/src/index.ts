@@ -1,0 +1,5 @@
+export { fromImages } from './from-images.js';
+export type { FromImagesOptions, ImageInput } from './from-images.js';
+export { openCoco, openDataset, openImageFolder } from './open.js';
+export type { DatasetFormat, DatasetOptions } from './options.js';
+export type { OpenDataset } from './store/dataset.js';

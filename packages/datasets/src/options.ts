@@ -1,0 +1,97 @@
+import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type ExifPolicy } from '@maskline/core';
+import { isFolder } from './files.js';
+
+export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'images'] as const;
+export type DatasetFormat = (typeof FORMATS)[number];
+
+/** A category's name, or its id. */
+type CategoryKey = string | number;
+
+/** Every option is plain JSON. */
+export interface DatasetOptions {
+  /** The folder that image names start from. By default it is looked for near the annotations. */
+  readonly images?: string;
+  /** By default it is worked out from the path. */
+  readonly format?: DatasetFormat;
+  /** Which part to open, such as `train`, where the dataset has several. */
+  readonly split?: string;
+  /** Default `auto`. */
+  readonly exif?: ExifPolicy;
+  /** The 16-bit value that becomes 255, such as 4095 for 12-bit data. */
+  readonly whiteLevel?: number;
+  /** Whether a fault that belongs to no one image stops the opening. Default `fail`. */
+  readonly onError?: 'fail' | 'skip';
+  /** New names, each with the categories that it replaces. Applied first. */
+  readonly mergeCategories?: Readonly<Record<string, readonly CategoryKey[]>>;
+  /** The categories to keep. Instances of the others are left out. */
+  readonly selectCategories?: readonly CategoryKey[];
+  /** The names in label order, or another dataset's `categories`, so that all splits have the same labels. */
+  readonly pinCategories?: readonly (string | { readonly name: string })[];
+  /** Makes every crowd an ordinary instance. */
+  readonly clearCrowds?: boolean;
+  /** Keeps boxes only. */
+  readonly ignoreMasks?: boolean;
+  /** Allows image names that lead outside the images folder. */
+  readonly allowOutsideFiles?: boolean;
+  /** Keypoints that a mirror swaps, by name or counted from 0. `[]` says that none swap. */
+  readonly keypointPairs?: readonly (readonly [string | number, string | number])[];
+  /** Keys of an annotation to carry in its instance's `fields`. */
+  readonly fields?: readonly string[];
+  /** Keys of an image's entry to carry in its sample's `fields`. */
+  readonly imageFields?: readonly string[];
+}
+
+export const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+type Test = (value: unknown) => boolean;
+const isText: Test = (value) => typeof value === 'string' && value !== '';
+const isFlag: Test = (value) => typeof value === 'boolean';
+const isKey: Test = (value) => isText(value) || Number.isInteger(value);
+const listOf = (test: Test, fewest = 0, most = Infinity): Test => {
+  return (value) => Array.isArray(value) && value.length >= fewest && value.length <= most && value.every(test);
+};
+
+const RULES: Record<string, readonly [expected: string, test: Test]> = {
+  images: ['a folder that exists', (value) => isText(value) && isFolder(value as string)],
+  split: ['a name', isText],
+  mergeCategories: [
+    'new names with lists of names or ids, as in { "vehicle": ["car", "bus"] }',
+    (value) => isObject(value) && Object.values(value).every(listOf(isKey, 1)),
+  ],
+  selectCategories: ['a list of names or ids', listOf(isKey, 1)],
+  pinCategories: ['a list of names', listOf((entry) => isText(isObject(entry) ? entry.name : entry), 1)],
+  clearCrowds: ['true or false', isFlag],
+  ignoreMasks: ['true or false', isFlag],
+  allowOutsideFiles: ['true or false', isFlag],
+  keypointPairs: ['a list of pairs of names or indices', listOf(listOf(isKey, 2, 2))],
+  fields: ['a list of keys', listOf(isText)],
+  imageFields: ['a list of keys', listOf(isText)],
+};
+
+export function checkOptions(stage: string, path: unknown, options: DatasetOptions): void {
+  if (!isText(path)) throw badOption(stage, 'the path', 'a file or folder name', path);
+  const { format = 'coco', onError = 'fail', exif, whiteLevel, ...others } = options;
+  const entries = Object.entries(others);
+  expectNoOtherOptions(stage, Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(RULES, key))));
+  expectOneOf(stage, 'format', format, FORMATS);
+  expectOneOf(stage, 'onError', onError, ['fail', 'skip']);
+  checkPictureOptions(stage, { exif, whiteLevel });
+  for (const [key, value] of entries) {
+    const [expected, test] = RULES[key];
+    if (value !== undefined && !test(value)) throw badOption(stage, key, expected, value);
+  }
+}
+
+export type PictureOptions = Pick<DatasetOptions, 'exif' | 'whiteLevel'>;
+
+export function checkPictureOptions(stage: string, { exif = 'auto', whiteLevel }: PictureOptions): void {
+  expectOneOf(stage, 'exif', exif, ['auto', 'apply', 'ignore']);
+  if (whiteLevel !== undefined) expectInteger(stage, 'whiteLevel', whiteLevel, 1, 65535);
+}
+
+/** The named keys that an entry has, or `undefined` if none are asked for. */
+export function pickFields(entry: Record<string, unknown>, keys?: readonly string[]): Record<string, unknown> | undefined {
+  if (!keys?.length) return undefined;
+  return Object.fromEntries(keys.filter((key) => Object.hasOwn(entry, key)).map((key) => [key, entry[key]]));
+}

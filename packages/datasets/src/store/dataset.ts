@@ -1,0 +1,110 @@
+import { badOption, createSample, deserializeError, locateError, MasklineError } from '@maskline/core';
+import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, InstanceInput } from '@maskline/core';
+import type { ImageSummary, Sample, SerializedError, Size } from '@maskline/core';
+import { fillPolygons, runsBox } from '@maskline/masks';
+import { imagePath } from '../files.js';
+import { HeapReader } from './heap.js';
+import { type ImageRecord, readAnnotation, readImage } from './records.js';
+
+export const INDEX_VERSION = 1;
+
+/** A whole dataset. All that grows with it lies in shared memory, so sending this to a worker copies none of it. */
+export interface DatasetIndex {
+  readonly version: number;
+  readonly fingerprint: string;
+  readonly categories: readonly Category[];
+  readonly findings: readonly Finding[];
+  readonly folder: string;
+  readonly exif: ExifPolicy;
+  readonly whiteLevel?: number;
+  readonly ignoreMasks: boolean;
+  readonly keypointCount: number;
+  /** By label. */
+  readonly keypointMirrors: readonly (readonly number[] | undefined)[];
+  readonly records: readonly SharedArrayBuffer[];
+  readonly errorRecords: readonly SharedArrayBuffer[];
+  /** By image: its record, its error's record or -1, and its first instance. `starts` has one more, for the end. */
+  readonly imageAddresses: Float64Array;
+  readonly errorAddresses: Float64Array;
+  readonly starts: Int32Array;
+  /** By instance, image after image. */
+  readonly addresses: Float64Array;
+  readonly labels: Int32Array;
+}
+
+/** What every reader of this package gives: a dataset with all its optional parts. */
+export interface OpenDataset extends Dataset {
+  readonly findings: readonly Finding[];
+  get(index: number): Sample;
+  summary(index: number): ImageSummary;
+}
+
+/** Workers call this by name, with `shared.data`. */
+export function attachDataset(index: DatasetIndex): OpenDataset {
+  if (index.version !== INDEX_VERSION) {
+    const reason = `the index has version ${index.version}, but this copy of the package reads ${INDEX_VERSION}`;
+    throw new MasklineError('BAD_INDEX', reason, { kind: 'run', expected: INDEX_VERSION, actual: index.version });
+  }
+  const { categories, fingerprint, findings, keypointCount, starts, labels, folder, exif, whiteLevel } = index;
+  const { length } = index.imageAddresses;
+  const records = new HeapReader(index.records);
+  const errors = new HeapReader(index.errorRecords);
+
+  function imageAt(position: number): ImageRecord {
+    expectPosition(position, length);
+    return readImage(records.seek(index.imageAddresses[position]));
+  }
+
+  function instanceAt(position: number, size: Size): InstanceInput {
+    const label = labels[position];
+    const { id, crowd, box, shape, keypoints, fields } = readAnnotation(records.seek(index.addresses[position]));
+    const instance = {
+      id,
+      label,
+      categoryId: categories[label].id,
+      crowd,
+      box,
+      shape,
+      keypoints: keypoints && Array.from({ length: 3 * keypointCount }, (_, i) => keypoints[i] ?? 0),
+      keypointMirror: keypoints && index.keypointMirrors[label],
+      fields,
+    };
+    if (!index.ignoreMasks || !shape) return instance;
+    // This shape was kept only to stand in for a missing box.
+    const extent = runsBox('counts' in shape ? shape : fillPolygons(shape, size));
+    return { ...instance, box: extent ?? [0, 0, 0, 0], shape: undefined };
+  }
+
+  return {
+    length,
+    categories,
+    fingerprint,
+    findings,
+    shared: { module: import.meta.url, data: index },
+
+    get(position: number): Sample {
+      const image = imageAt(position);
+      const { id: imageId, width, height, fields } = image;
+      const file = imagePath(folder, image.name);
+      if (index.errorAddresses[position] >= 0) {
+        const error = errors.seek(index.errorAddresses[position]).json<SerializedError>();
+        throw locateError(deserializeError(error), { file, imageId });
+      }
+      const instances: InstanceInput[] = [];
+      for (let i = starts[position]; i < starts[position + 1]; i++) instances.push(instanceAt(i, image));
+      const picture: EncodedPicture = { kind: 'encoded', file, width, height, exif, whiteLevel };
+      return createSample({ picture, imageId, instances, keypointCount, fields });
+    },
+
+    summary(position: number): ImageSummary {
+      const { id: imageId, name, width, height } = imageAt(position);
+      const own = Array.from(labels.subarray(starts[position], starts[position + 1]));
+      return { imageId, file: imagePath(folder, name), width, height, labels: own };
+    },
+  };
+}
+
+export function expectPosition(position: number, length: number): void {
+  if (Number.isInteger(position) && position >= 0 && position < length) return;
+  throw badOption('dataset', 'the index', `an integer from 0 to ${length - 1}`, position);
+}
