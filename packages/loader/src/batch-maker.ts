@@ -13,7 +13,7 @@ export interface Outcome {
   readonly badFiles: readonly (readonly [name: string, error: SerializedError])[];
 }
 
-/** Makes batches on one thread. While one is assembled, the next is read and decoded. */
+/** Makes batches on one thread. The next starts to read and decode before this one is assembled. */
 export class BatchMaker {
   private filling: Promise<unknown> = Promise.resolve();
 
