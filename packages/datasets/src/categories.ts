@@ -82,7 +82,9 @@ function pin(groups: Group[], names: string[], used: ReadonlySet<Category>, sour
   const pinned = names.map((name, label): Group => {
     // A name that is pinned twice takes the file's categories of that name in turn.
     const comesAgain = names.lastIndexOf(name) > label;
-    const matches = [...left].filter(({ category }) => sameName(category.name, name)).slice(0, comesAgain ? 1 : undefined);
+    const matches = [...left]
+      .filter(({ category }) => sameName(category.name, name))
+      .slice(0, comesAgain ? 1 : undefined);
     for (const match of matches) left.delete(match);
     const category = (matches.find(isUsed) ?? matches[0])?.category ?? { id: ++highestId, name };
     return { category, members: matches.flatMap(({ members }) => members) };

@@ -1,7 +1,16 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 import { badOption, MasklineError } from '@maskline/core';
-import { isFolder, isImageName, namesIn, unreadable, withoutExtension } from './files.js';
+import {
+  hasExtension,
+  isFolder,
+  isImageName,
+  namesIn,
+  stemOf,
+  subFolder,
+  unreadable,
+  withoutExtension,
+} from './files.js';
 import { showSome } from './findings.js';
 import type { DatasetFormat, DatasetOptions } from './options.js';
 
@@ -11,17 +20,8 @@ export interface Source {
   readonly path: string;
 }
 
-const hasExtension = (name: string, ...extensions: string[]): boolean =>
-  extensions.includes(extname(name).toLowerCase());
-
 /** Files that lie among datasets without being annotations. */
 const NOT_ANNOTATIONS = /^(notes|package(-lock)?|tsconfig|meta(data)?|dataset_info|captions_.*)\.json$/i;
-
-/** The first of these sub-folders that exists, whatever its case. */
-export function subFolder(folder: string, name: string): string | undefined {
-  const match = namesIn(folder).find((each) => each.toLowerCase() === name.toLowerCase());
-  return match !== undefined && isFolder(join(folder, match)) ? join(folder, match) : undefined;
-}
 
 /** Works out what a path holds. Where it could be several things, the error says what to pass. */
 export function detectSource(path: string, options: DatasetOptions): Source {
@@ -76,7 +76,8 @@ function detectFolder(folder: string, { format, split }: DatasetOptions): Source
     throw new MasklineError('AMBIGUOUS_DATASET', reason, { file: folder, kind: 'usage' });
   }
   // Images are taken as unlabelled only where no labels can be hiding below them.
-  if (!format && split === undefined && names.some(isImageName) && !names.some((name) => isFolder(join(folder, name)))) {
+  const isFlat = (): boolean => names.every((name) => isImageName(name) || !isFolder(join(folder, name)));
+  if (!format && split === undefined && names.some(isImageName) && isFlat()) {
     return { format: 'images', path: folder };
   }
   const wanted = `${format ?? 'COCO, YOLO or VOC'} annotations${split === undefined ? '' : ` for the split ${split}`}`;
@@ -95,6 +96,6 @@ function cocoFiles(folder: string, split?: string): string[] {
 }
 
 function hasLabelsBeside(names: readonly string[]): boolean {
-  const stems = new Set(names.filter(isImageName).map(withoutExtension));
-  return names.some((name) => hasExtension(name, '.txt') && stems.has(withoutExtension(name)));
+  const stems = new Set(names.filter(isImageName).map(stemOf));
+  return names.some((name) => hasExtension(name, '.txt') && stems.has(stemOf(name)));
 }

@@ -9,12 +9,6 @@ type Entry = Omit<Finding, 'count' | 'examples'> & { count: number; examples: st
 export class FindingLog {
   private readonly entries = new Map<string, Entry>();
 
-  constructor(earlier: readonly Finding[] = []) {
-    for (const finding of earlier) {
-      this.entries.set(finding.severity + finding.code, { ...finding, examples: [...finding.examples] });
-    }
-  }
-
   warn(code: string, message: string, place: ErrorPlace = {}, times = 1): void {
     this.add('warning', code, message, place, times);
   }
@@ -26,7 +20,8 @@ export class FindingLog {
   /** Errors first, then the most frequent. */
   list(): Finding[] {
     const rank = ({ severity }: Entry): number => (severity === 'error' ? 0 : 1);
-    return [...this.entries.values()].sort((a, b) => rank(a) - rank(b) || b.count - a.count);
+    const copies = [...this.entries.values()].map((entry) => ({ ...entry, examples: [...entry.examples] }));
+    return copies.sort((a, b) => rank(a) - rank(b) || b.count - a.count);
   }
 
   private add(severity: Finding['severity'], code: string, message: string, place: ErrorPlace, times: number): void {

@@ -1,6 +1,13 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { badOption, createSample, expectNoOtherOptions, locateError, MasklineError, stringifyJson } from '@maskline/core';
+import {
+  badOption,
+  createSample,
+  expectNoOtherOptions,
+  locateError,
+  MasklineError,
+  stringifyJson,
+} from '@maskline/core';
 import type { Category, Id, ImageSummary, InstanceInput, Sample, SampleInput } from '@maskline/core';
 import { readPicture } from '@maskline/pixels';
 import { FindingLog, show } from './findings.js';
@@ -50,7 +57,10 @@ export async function fromImages(
     hash.update(typeof image === 'string' ? basename(image) : image).update(stringifyJson([imageId, instances]));
     try {
       // A generator may fill the same buffer again.
-      const picture = await readPicture(typeof image === 'string' ? image : new Uint8Array(image), { exif, whiteLevel });
+      const picture = await readPicture(typeof image === 'string' ? image : new Uint8Array(image), {
+        exif,
+        whiteLevel,
+      });
       const input = { picture, imageId, file, instances: instances.map((each) => withCategory(each, named)), fields };
       const sample = createSample(input);
       const labels = instances.map(({ label }) => label);

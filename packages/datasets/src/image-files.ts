@@ -22,7 +22,12 @@ export function countFound(folder: string, names: readonly string[]): number {
 /** The `images` option, or else the candidate that holds the most of the images. A tie is refused. */
 export function chooseFolder(draft: Draft, candidates: readonly string[], score: (folder: string) => number): string {
   if (draft.options.images) return resolve(draft.options.images);
-  const distinct = new Map(candidates.filter(isFolder).reverse().map((folder) => [realpathSync(folder), folder]));
+  const distinct = new Map(
+    candidates
+      .filter(isFolder)
+      .reverse()
+      .map((folder) => [realpathSync(folder), folder]),
+  );
   const [best, second] = [...distinct.values()]
     .map((folder) => ({ folder: resolve(folder), found: score(folder) }))
     .filter(({ found }) => found > 0)

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { badOption } from '@maskline/core';
 import { filesBelow, isImageName } from './files.js';
 import { completeImages } from './image-files.js';
 import type { DatasetOptions } from './options.js';
@@ -8,6 +9,8 @@ import { Draft, type DraftImage } from './store/draft.js';
 export const namedImage = (name: string): DraftImage => ({ id: name.normalize(), name, width: 0, height: 0 });
 
 export async function readImageFolder(folder: string, options: DatasetOptions): Promise<Draft> {
+  if (options.split !== undefined)
+    throw badOption('dataset', 'split', 'left out for a folder of images', options.split);
   const draft = new Draft('images', folder, options);
   draft.folder = resolve(folder);
   for (const name of filesBelow(folder).filter(isImageName)) draft.images.push(namedImage(name));

@@ -1,3 +1,5 @@
+export { checkDataset } from './check/check.js';
+export type { CheckOptions, CheckReport } from './check/check.js';
 export { fromImages } from './from-images.js';
 export type { FromImagesOptions, ImageInput } from './from-images.js';
 export { openCoco, openDataset, openImageFolder } from './open.js';

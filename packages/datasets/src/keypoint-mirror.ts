@@ -10,11 +10,16 @@ const wordsOf = (name: string): string[] =>
   (name.match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\p{N}+|\p{L}+/gu) ?? []).map((word) => word.toLowerCase());
 
 /** For each label, the index of each keypoint's mirror image, or `undefined` where that is unknown. */
-export function keypointMirrors(categories: readonly Category[], count: number, pairs?: Pairs): (number[] | undefined)[] {
+export function keypointMirrors(
+  categories: readonly Category[],
+  count: number,
+  pairs?: Pairs,
+): (number[] | undefined)[] {
   for (const point of pairs?.flat() ?? []) {
     const known =
       typeof point === 'number' ? point >= 0 && point < count : categories.some((c) => c.keypoints?.includes(point));
-    if (!known) throw badOption('dataset', 'each of keypointPairs', `a keypoint's name or an index below ${count}`, point);
+    if (!known)
+      throw badOption('dataset', 'each of keypointPairs', `a keypoint's name or an index below ${count}`, point);
   }
   return categories.map(({ keypoints: names = [] }) => {
     const own = pairs ?? pairsByName(names);

@@ -1,4 +1,3 @@
-import { badOption } from '@maskline/core';
 import { readCoco } from './coco/read.js';
 import { detectSource } from './detect.js';
 import { readImageFolder } from './image-folder.js';
@@ -6,18 +5,20 @@ import { checkOptions, type DatasetFormat, type DatasetOptions, type PictureOpti
 import { buildIndex } from './store/build.js';
 import { attachDataset, type OpenDataset } from './store/dataset.js';
 import type { Draft } from './store/draft.js';
+import { readVoc } from './voc/read.js';
+import { readYolo } from './yolo/read.js';
 
-const READERS: Partial<Record<DatasetFormat, (path: string, options: DatasetOptions) => Promise<Draft>>> = {
+const READERS: Record<DatasetFormat, (path: string, options: DatasetOptions) => Promise<Draft>> = {
   coco: readCoco,
   lvis: readCoco,
+  yolo: readYolo,
+  voc: readVoc,
   images: readImageFolder,
 };
 
 export async function readDraft(path: string, options: DatasetOptions): Promise<Draft> {
   const source = detectSource(path, options);
-  const read = READERS[source.format];
-  if (!read) throw badOption('dataset', 'format', 'coco, lvis or images', source.format);
-  return read(source.path, options);
+  return READERS[source.format](source.path, options);
 }
 
 async function open(stage: string, path: string, options: DatasetOptions): Promise<OpenDataset> {

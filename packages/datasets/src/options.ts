@@ -29,6 +29,8 @@ export interface DatasetOptions {
   readonly pinCategories?: readonly (string | { readonly name: string })[];
   /** Makes every crowd an ordinary instance. */
   readonly clearCrowds?: boolean;
+  /** What to do with the objects that Pascal VOC marks as difficult. Default `keep`. */
+  readonly difficult?: 'keep' | 'crowd' | 'drop';
   /** Keeps boxes only. */
   readonly ignoreMasks?: boolean;
   /** Allows image names that lead outside the images folder. */
@@ -62,6 +64,7 @@ const RULES: Record<string, readonly [expected: string, test: Test]> = {
   selectCategories: ['a list of names or ids', listOf(isKey, 1)],
   pinCategories: ['a list of names', listOf((entry) => isText(isObject(entry) ? entry.name : entry), 1)],
   clearCrowds: ['true or false', isFlag],
+  difficult: ['one of keep, crowd, drop', (value) => ['keep', 'crowd', 'drop'].includes(value as string)],
   ignoreMasks: ['true or false', isFlag],
   allowOutsideFiles: ['true or false', isFlag],
   keypointPairs: ['a list of pairs of names or indices', listOf(listOf(isKey, 2, 2))],
@@ -91,7 +94,10 @@ export function checkPictureOptions(stage: string, { exif = 'auto', whiteLevel }
 }
 
 /** The named keys that an entry has, or `undefined` if none are asked for. */
-export function pickFields(entry: Record<string, unknown>, keys?: readonly string[]): Record<string, unknown> | undefined {
+export function pickFields(
+  entry: Record<string, unknown>,
+  keys?: readonly string[],
+): Record<string, unknown> | undefined {
   if (!keys?.length) return undefined;
   return Object.fromEntries(keys.filter((key) => Object.hasOwn(entry, key)).map((key) => [key, entry[key]]));
 }

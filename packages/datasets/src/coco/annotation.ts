@@ -47,7 +47,10 @@ function readBox(bbox: unknown): Box | undefined {
     if (Number.isFinite(right) && Number.isFinite(bottom)) return [x, y, right, bottom];
   }
   const expected = 'four finite numbers: x, y, width, height';
-  throw new MasklineError('BAD_BOX', `bbox must be ${expected}, but is ${show(bbox)}`, { expected, actual: show(bbox) });
+  throw new MasklineError('BAD_BOX', `bbox must be ${expected}, but is ${show(bbox)}`, {
+    expected,
+    actual: show(bbox),
+  });
 }
 
 /** An RLE is read at the size that it states. Joining compares that with its image. */

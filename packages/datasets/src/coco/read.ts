@@ -39,7 +39,8 @@ export async function readCoco(file: string, options: DatasetOptions): Promise<D
       return lists.get(key) ?? (() => undefined);
     },
     member(key, value) {
-      if (lists.has(key) && value !== null) refuse(notInstances(file, `one whose ${key} are not a list: ${show(value)}`));
+      if (lists.has(key) && value !== null)
+        refuse(notInstances(file, `one whose ${key} are not a list: ${show(value)}`));
       note(key, key === 'image' ? value : undefined);
     },
   });

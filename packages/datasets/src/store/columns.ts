@@ -31,6 +31,13 @@ export class References {
     return slot;
   }
 
+  /** For a format whose ids are known only at the end. Each slot must get an id of its own. */
+  rename(newId: (old: Id | undefined) => Id | undefined): void {
+    const renamed = this.ids.splice(0).map(newId);
+    this.slots.clear();
+    for (const id of renamed) this.slotOf(id);
+  }
+
   /** For each slot, the position of the entry with its id, or -1. `loose` marks a match such as "12" with 12. */
   resolve(entries: readonly { readonly id: Id }[], fallback = -1): { positions: Int32Array; loose: Uint8Array } {
     const positions = new Int32Array(this.ids.length).fill(-1);

@@ -56,7 +56,12 @@ export class Draft {
     readonly options: DatasetOptions,
   ) {}
 
-  addAnnotation(imageId: Id | undefined, categoryId: Id | undefined, annotation: AnnotationRecord, file?: string): void {
+  addAnnotation(
+    imageId: Id | undefined,
+    categoryId: Id | undefined,
+    annotation: AnnotationRecord,
+    file?: string,
+  ): void {
     const { id, keypoints, fields } = annotation;
     let { box, shape } = annotation;
     this.annotationCount++;

@@ -1,0 +1,57 @@
+import { type Box, boxArea, clipBox, type Instance, type Sample, type Shape } from '@maskline/core';
+import { fillPolygons, runsBox } from '@maskline/masks';
+import { polygonExtent } from '../extent.js';
+import type { FindingLog } from '../findings.js';
+
+/** A side may lie this far from its mask's, in pixels or as a share of the larger box, whichever is more. */
+const TOLERANCE = { pixels: 2, share: 0.1 };
+
+/** Reports what loads without complaint, but is probably not what was meant. */
+export function checkInstances(sample: Sample, findings: FindingLog): void {
+  for (const instance of sample.instances) {
+    const fault = findFault(instance, sample);
+    const place = { imageId: sample.source.imageId, annotationId: instance.id };
+    if (fault) findings.warn(fault.code, fault.message, place);
+    if (!instance.keypointMirror && instance.keypoints?.some(Boolean)) {
+      findings.warn('UNKNOWN_KEYPOINT_PAIRS', 'the keypoints cannot be mirrored: their pairs are unknown', place);
+    }
+  }
+}
+
+function findFault({ box, mask }: Instance, sample: Sample): { code: string; message: string } | undefined {
+  const extent = mask && visibleExtent(mask.shape, sample);
+  if (mask && !extent) return { code: 'EMPTY_MASK', message: 'the mask covers no pixel of the image' };
+  if (boxArea(box) === 0) {
+    return { code: 'BOX_OUTSIDE_IMAGE', message: `the box lies outside the ${sample.width}x${sample.height} image` };
+  }
+  if (!mask || !extent || agree(box, extent)) return undefined;
+  // Cutting a polygon at the image's edge can leave less than its vertices span.
+  const filled = filledExtent(mask.shape, sample);
+  if (filled && agree(box, filled)) return undefined;
+  return { code: 'BOX_MASK_MISMATCH', message: `the box spans ${describe(box)}, but its mask ${describe(extent)}` };
+}
+
+/** Filling is slow, so a polygon goes by its vertices unless it may be too thin to cover a pixel. */
+function visibleExtent(shape: Shape, sample: Sample): Box | undefined {
+  if ('counts' in shape) return runsBox(shape);
+  const extent = clipBox(polygonExtent(shape), sample);
+  const mayBeEmpty =
+    Math.min(extent[2] - extent[0], extent[3] - extent[1]) < 4 || shape.every(({ length }) => length <= 8);
+  return mayBeEmpty && !filledExtent(shape, sample) ? undefined : extent;
+}
+
+const filledExtent = (shape: Shape, sample: Sample): Box | undefined =>
+  runsBox('counts' in shape ? shape : fillPolygons(shape, sample));
+
+function agree(a: Box, b: Box): boolean {
+  return a.every((side, i) => {
+    const axis = i % 2;
+    const length = Math.max(a[axis + 2] - a[axis], b[axis + 2] - b[axis]);
+    return Math.abs(side - b[i]) <= Math.max(TOLERANCE.pixels, TOLERANCE.share * length);
+  });
+}
+
+function describe(box: Box): string {
+  const [left, top, right, bottom] = box.map((side) => Math.round(side * 10) / 10);
+  return `x ${left} to ${right} and y ${top} to ${bottom}`;
+}

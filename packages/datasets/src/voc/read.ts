@@ -1,0 +1,122 @@
+import { basename, dirname, join, posix, relative, resolve } from 'node:path';
+import { badOption, isMasklineError, locateError, MasklineError } from '@maskline/core';
+import { setDeclaredSize } from '../coco/entries.js';
+import { filesByStem, hasExtension, isFile, isImageName, MAX_LIST_SIZE, namesIn, readLines } from '../files.js';
+import { stemOf, subFolder, withoutExtension, withSlashes } from '../files.js';
+import { showSome } from '../findings.js';
+import { chooseFolder, completeImages, rejectFile } from '../image-files.js';
+import { type DatasetOptions, pickFields } from '../options.js';
+import { Draft, type DraftImage } from '../store/draft.js';
+import { readInstanceMap } from './instance-map.js';
+import { readVocFile, type VocFile } from './xml.js';
+
+/** Reads Pascal VOC: its own layout, or a folder of XML files as labelImg and Roboflow write it. */
+export async function readVoc(path: string, options: DatasetOptions): Promise<Draft> {
+  const draft = new Draft('voc', path, options);
+  const { split } = options;
+  const root = basename(resolve(path)).toLowerCase() === 'annotations' ? dirname(resolve(path)) : resolve(path);
+  const usualFolder = subFolder(root, 'Annotations');
+  const splitFolder = usualFolder || !split ? undefined : subFolder(root, split);
+  const xmlFolder = usualFolder ?? splitFolder ?? root;
+  const xmlFiles = filesByStem(xmlFolder, (name) => hasExtension(name, '.xml'));
+  const stems = new Set(split && !splitFolder ? readImageSet(root, split) : xmlFiles.keys());
+
+  const candidates = [subFolder(root, 'JPEGImages'), subFolder(root, 'images'), xmlFolder, root];
+  const found = (folder: string): number =>
+    [...filesByStem(folder, isImageName).keys()].filter((s) => stems.has(s)).length;
+  draft.folder = chooseFolder(
+    draft,
+    candidates.filter((folder) => folder !== undefined),
+    found,
+  );
+  const imageFiles = filesByStem(draft.folder, isImageName);
+  const mapFolder = options.ignoreMasks ? undefined : subFolder(root, 'SegmentationObject');
+  const maps = filesByStem(mapFolder, (name) => hasExtension(name, '.png'));
+
+  const names = new Set<string>();
+  const read = (stem: string): VocFile | MasklineError => {
+    const content = tryToRead(xmlFiles.get(stem) ?? join(xmlFolder, `${stem}.xml`));
+    if (!isMasklineError(content)) for (const { name } of content.objects) names.add(name);
+    return content;
+  };
+  for (const stem of stems) {
+    const content = read(stem);
+    const parsed = isMasklineError(content) ? undefined : content;
+    // Files are often renamed after labelling, so the XML file's own name counts for more than its <filename>.
+    const stated = posix.basename(withSlashes(parsed?.fileName || `${stem}.jpg`));
+    const file = imageFiles.get(stem) ?? imageFiles.get(stemOf(stated));
+    const name = file ? relative(draft.folder, file) : stated;
+    const image = {
+      id: stem,
+      name,
+      width: 0,
+      height: 0,
+      fields: parsed && pickFields(parsed.element, options.imageFields),
+    };
+    draft.images.push(image);
+    if (isMasklineError(content)) rejectFile(draft, image, locateError(content, { imageId: stem }));
+    else await addObjects(draft, image, content, xmlFiles.get(stem), maps.get(stem));
+  }
+  // Classes are gathered from outside the split too, so that every split has the same labels.
+  for (const stem of xmlFiles.keys()) if (!stems.has(stem)) read(stem);
+  const ids = new Map([...names].sort().map((name, position) => [name, position + 1]));
+  for (const [name, id] of ids) draft.categories.push({ id, name });
+  draft.categoryReferences.rename((name) => ids.get(name as string));
+  await completeImages(draft);
+  return draft;
+}
+
+function tryToRead(file: string): VocFile | MasklineError {
+  try {
+    return readVocFile(file);
+  } catch (error) {
+    return locateError(error, { file });
+  }
+}
+
+/** The names in `ImageSets/Main/<split>.txt`, or under `Segmentation`, or in a list such as `Layout/val`. */
+function readImageSet(root: string, split: string): string[] {
+  const sets = subFolder(root, 'ImageSets') ?? root;
+  const folders = [subFolder(sets, 'Main'), subFolder(sets, 'Segmentation'), sets].filter((each) => each !== undefined);
+  const list = folders.map((folder) => join(folder, `${split}.txt`)).find(isFile);
+  if (!list) {
+    const lists = folders.flatMap(namesIn).filter((name) => hasExtension(name, '.txt') && !name.includes('_'));
+    const choices = showSome([...new Set(lists.map(withoutExtension))]) || 'there is none';
+    throw badOption('dataset', 'split', `a list under ImageSets (${choices})`, split);
+  }
+  // A list for one class follows each name with 1 or 0 where the class is present, and -1 where it is not.
+  const lines = readLines(list, MAX_LIST_SIZE).filter((line) => line !== '' && !/\s-1$/.test(line));
+  return lines
+    .map((line) => line.replace(/\s+[01]$/, ''))
+    .map((name) => (isImageName(name) ? stemOf(name) : name.normalize()));
+}
+
+async function addObjects(
+  draft: Draft,
+  image: DraftImage,
+  content: VocFile,
+  file?: string,
+  map?: string,
+): Promise<void> {
+  const { options, findings } = draft;
+  const { size, objects } = content;
+  setDeclaredSize(draft, image, size.width, size.height, file);
+  const shapes = await (map ? readInstanceMap(map, objects.length, image) : Promise.resolve([])).catch((error) => {
+    draft.rejectImage(image, locateError(error, { file: map, imageId: image.id }));
+    return [];
+  });
+  objects.forEach(({ name, box, difficult, element }, position) => {
+    if (difficult && options.difficult === 'drop') {
+      draft.annotationCount++;
+      return findings.warn('NOT_SELECTED', 'difficult objects are left out', { file });
+    }
+    const crowd = difficult && options.difficult === 'crowd';
+    const fields = { ...pickFields(element, options.fields), difficult };
+    draft.addAnnotation(
+      image.id,
+      name,
+      { id: draft.annotationCount + 1, crowd, box, shape: shapes[position], fields },
+      file,
+    );
+  });
+}

@@ -1,0 +1,66 @@
+import { type Box, MasklineError, type Size } from '@maskline/core';
+import { readSegmentation } from '@maskline/rle-io';
+import { polygonExtent } from '../extent.js';
+import { show } from '../findings.js';
+import type { AnnotationRecord } from '../store/records.js';
+import { toNumber } from '../values.js';
+import type { KeypointShape } from './layout.js';
+
+/** Objects may hang over the edge, but a value beyond this is in pixels, or is no coordinate. */
+const MAX_OVERHANG = 0.5;
+
+export type YoloLine = { readonly classIndex: number } & Pick<AnnotationRecord, 'box' | 'shape' | 'keypoints'>;
+
+const badLine = (reason: string): MasklineError => new MasklineError('BAD_LABEL_LINE', reason);
+
+/** Reads a class with a box, a box and keypoints, or a polygon. */
+export function readYoloLine(line: string, size: Size, keypointShape?: KeypointShape): YoloLine {
+  const [classIndex, ...values] = line.split(/\s+/).map(readNumber);
+  if (!Number.isInteger(classIndex) || classIndex < 0) {
+    throw badLine(`the class must be a whole number from 0, but is ${classIndex}`);
+  }
+  if (values.length === 4) return { classIndex, box: readBox(values, size) };
+  if (keypointShape) {
+    const expected = 4 + keypointShape.count * keypointShape.values;
+    if (values.length !== expected) {
+      throw badLine(`kpt_shape asks for ${expected} numbers after the class, but there are ${values.length}`);
+    }
+    const keypoints = readKeypoints(values.slice(4), keypointShape, size);
+    return { classIndex, box: readBox(values.slice(0, 4), size), keypoints };
+  }
+  if (values.length < 6 || values.length % 2 === 1) {
+    const hint = values.length === 5 ? '; a fifth is the score of a prediction' : '; poses need kpt_shape in data.yaml';
+    const rule = 'the class must be followed by 4 numbers for a box, or by 3 or more x, y pairs';
+    throw badLine(`${rule}, but there are ${values.length}${values.length > 4 ? hint : ''}`);
+  }
+  const parts = [toPixels(values, size)];
+  return { classIndex, box: polygonExtent(parts), shape: readSegmentation(parts, size) };
+}
+
+function readNumber(word: string): number {
+  const number = toNumber(word);
+  if (Number.isFinite(number)) return number;
+  const hint = /[,;]/.test(word) ? '; separate numbers with spaces, and write decimals with a point' : '';
+  throw badLine(`${show(word)} is not a number${hint}`);
+}
+
+function toPixels(fractions: readonly number[], { width, height }: Size): number[] {
+  return fractions.map((fraction, i) => {
+    if (fraction >= -MAX_OVERHANG && fraction <= 1 + MAX_OVERHANG) return fraction * (i % 2 === 0 ? width : height);
+    throw badLine(`coordinates must be fractions of the image from 0 to 1, not pixels, but one is ${fraction}`);
+  });
+}
+
+function readBox(values: readonly number[], size: Size): Box {
+  const [x, y, width, height] = toPixels(values, size);
+  return [x - width / 2, y - height / 2, x + width / 2, y + height / 2];
+}
+
+/** Without a visibility, a point that is not labelled is written as 0, 0 or as negative. */
+function readKeypoints(numbers: readonly number[], { count, values }: KeypointShape, size: Size): number[] {
+  return Array.from({ length: count }, (_, point) => {
+    const [x, y, stated] = numbers.slice(point * values, (point + 1) * values);
+    const visibility = values === 3 ? stated : x < 0 || y < 0 || (x === 0 && y === 0) ? 0 : 2;
+    return visibility > 0 ? [...toPixels([x, y], size), visibility] : [0, 0, 0];
+  }).flat();
+}
