@@ -132,9 +132,12 @@ export function summaryPlace(dataset: SampleSource, index: number): ErrorPlace {
   return summary ? { file: summary.file, imageId: summary.imageId } : {};
 }
 
-/** The error's file comes first, since the fault may lie in a partner that was mixed in. */
-function nameOfBadFile({ file }: MasklineError, index: number): string {
-  return file === undefined || file === '<memory>' ? `<index ${index}>` : file;
+function nameOfBadFile({ stage, file, imageId }: MasklineError, index: number): string {
+  // The file that cannot be decoded may be a partner's, while the id is that of the sample that drew it.
+  if (stage === 'decode' && file !== undefined && file !== '<memory>') return file;
+  // Otherwise the file may be one that holds the annotations of all images.
+  const image = imageId === undefined ? `index ${index}` : `image ${stringifyJson(imageId)}`;
+  return file === undefined ? image : `${file}, ${image}`;
 }
 
 function filteredInEvaluation(place: ErrorPlace): MasklineError {

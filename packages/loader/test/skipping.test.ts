@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { MasklineError } from '@maskline/core';
 import { describe, expect, it } from 'vitest';
 import { idsOf, range, readAll, readSome, toyDataset, toyLoader } from './support/toys.js';
 
@@ -26,7 +27,7 @@ describe('bad data', () => {
     expect(ids).toHaveLength(60);
     expect(ids).not.toContain(5);
     const { skippedSamples, warnings, badFiles } = loader.stats();
-    expect(badFiles).toEqual(['5.jpg']);
+    expect(badFiles).toEqual(['5.jpg, image 5']);
     expect(skippedSamples['bad-data']).toBeGreaterThanOrEqual(3);
     expect(warnings).toEqual({
       BAD_IMAGE: { count: skippedSamples['bad-data'], message: 'collate: cut off (5.jpg, image 5)' },
@@ -44,6 +45,17 @@ describe('bad data', () => {
       await expect(readAll(each)).rejects.toMatchObject(failure);
       expect(each.step).toBe(10);
     }
+  });
+
+  it('is counted by image where many share one annotation file', async () => {
+    const sound = toyDataset(20);
+    const get = (imageId: number) => {
+      if (imageId < 2) throw new MasklineError('BAD_POLYGON', 'nine numbers', { file: 'instances.json', imageId });
+      return sound.get(imageId);
+    };
+    const loader = toyLoader({ dataset: { ...sound, get }, shuffle: false, onError: 'skip', errorBudget: 0.1 });
+    await readAll(loader);
+    expect(loader.stats().badFiles).toEqual(['instances.json, image 0', 'instances.json, image 1']);
   });
 
   it('passes the budget when every file is bad', async () => {

@@ -14,7 +14,7 @@ describe('workers', () => {
     };
     const expected = await run(0, true);
     expect(expected.batches.length).toBe(24);
-    expect(expected.badFiles).toEqual(['7.jpg']);
+    expect(expected.badFiles).toEqual(['7.jpg, image 7']);
     expect(await Promise.all([run(1, true), run(4, true), run(2, false)])).toEqual([expected, expected, expected]);
   });
 
