@@ -1,6 +1,7 @@
 import { chain, expectNoOtherOptions, expectOneOf, expectRange, moveBox, place, rotation } from '@maskline/core';
 import { scaling, toColor, toSize, transform, translation } from '@maskline/core';
 import type { ColorOption, Matrix, Size, SizeOption, Transform } from '@maskline/core';
+import { optionsOf } from './options-of.js';
 import { drawFrom, expectPositiveRange, type Range } from './ranges.js';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
@@ -35,8 +36,8 @@ const slope = (degrees: number): number => -Math.tan((degrees * Math.PI) / 180);
  */
 export function affine(options: AffineOptions = {}): Transform {
   const name = 'affine';
-  const { rotate = NONE, shearX = NONE, shearY = NONE, translateX = NONE, translateY = NONE, ...rest } = options;
-  const { scale = [1, 1], size, fill = 0, antialias, minVisibility, ...unknown } = rest;
+  const { rotate = NONE, shearX = NONE, shearY = NONE, scale = [1, 1], ...rest } = optionsOf(name, options);
+  const { translateX = NONE, translateY = NONE, size, fill = 0, antialias, minVisibility, ...unknown } = rest;
   expectNoOtherOptions(name, unknown);
   expectRange(name, 'rotate', rotate, -360, 360);
   expectRange(name, 'shearX', shearX, -89, 89);

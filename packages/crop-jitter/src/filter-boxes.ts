@@ -1,5 +1,6 @@
 import { boxArea, expectBetween, expectNoOtherOptions, keepInstances, settle, transform } from '@maskline/core';
 import type { Box, Transform } from '@maskline/core';
+import { optionsOf } from './options-of.js';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
 /** A box exactly at a bound stays. */
@@ -22,7 +23,13 @@ const aspect = (box: Box): number => boxArea(box) / shorterSide(box) ** 2;
 /** Drops instances whose box is too small (`small-box`), thin (`thin-box`) or cut (`low-visibility`). */
 export function filterBoxes(options: FilterBoxesOptions): Transform {
   const name = 'filterBoxes';
-  const { minSide = 0, minArea = 0, maxAspect = Number.MAX_VALUE, minVisibility, ...unknown } = { ...options };
+  const {
+    minSide = 0,
+    minArea = 0,
+    maxAspect = Number.MAX_VALUE,
+    minVisibility,
+    ...unknown
+  } = optionsOf(name, options);
   expectNoOtherOptions(name, unknown);
   expectBetween(name, 'minSide', minSide, 0, Infinity);
   expectBetween(name, 'minArea', minArea, 0, Infinity);

@@ -1,5 +1,6 @@
-import { badOption, expectBetween, expectNoOtherOptions, mirrorX, mirrorY, place, transform } from '@maskline/core';
+import { expectBetween, expectNoOtherOptions, mirrorX, mirrorY, place, transform } from '@maskline/core';
 import type { Matrix, Size, Transform } from '@maskline/core';
+import { optionsOf } from './options-of.js';
 
 export interface FlipOptions {
   /** Chance of flipping, from 0 to 1. Default 0.5. */
@@ -17,8 +18,7 @@ export function flipVertical(options: FlipOptions = {}): Transform {
 }
 
 function mirror(name: string, options: FlipOptions, matrixFor: (size: Size) => Matrix): Transform {
-  if (typeof options !== 'object') throw badOption(name, 'options', 'an object, as in { probability: 1 }', options);
-  const { probability = 0.5, ...unknown } = options;
+  const { probability = 0.5, ...unknown } = optionsOf(name, options);
   expectNoOtherOptions(name, unknown);
   expectBetween(name, 'probability', probability, 0, 1);
   return transform(name, (sample, random) =>

@@ -2,6 +2,7 @@ import { badOption, boxArea, expectBetween, expectInteger, expectNoOtherOptions,
 import { keepInstances, settle, transform } from '@maskline/core';
 import type { Box, Random, Size, Transform } from '@maskline/core';
 import { cutter, type Region } from './cutter.js';
+import { optionsOf } from './options-of.js';
 import type { VisibilityOptions } from './visibility.js';
 
 /** The defaults are torchvision's. YOLACT's crop is `{ thresholds: [1, 0, 0, 0, 0, 0], trials: 50 }`. */
@@ -25,7 +26,7 @@ const ROUNDS = 20;
  */
 export function iouCrop(options: IouCropOptions = {}): Transform {
   const name = 'iouCrop';
-  const { thresholds = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1], trials = 40, ...rest } = options;
+  const { thresholds = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1], trials = 40, ...rest } = optionsOf(name, options);
   const { relativeRange = [0.3, 1], aspectRange = [0.5, 2], minVisibility, ...unknown } = rest;
   expectNoOtherOptions(name, unknown);
   if (!thresholds?.length) throw badOption(name, 'thresholds', 'a list of at least one number', thresholds);

@@ -1,5 +1,6 @@
 import { badOption, chain, expectInteger, expectNoOtherOptions, moveBox, place, rotation } from '@maskline/core';
 import { transform, type Transform, translation } from '@maskline/core';
+import { optionsOf } from './options-of.js';
 
 export interface QuarterTurnOptions {
   /** Anticlockwise turns of 90 degrees, or a list to draw from. Default `[0, 1, 2, 3]`. */
@@ -7,7 +8,8 @@ export interface QuarterTurnOptions {
 }
 
 /** Turns a sample and its canvas by right angles, without resampling. */
-export function quarterTurn({ turns = [0, 1, 2, 3], ...unknown }: QuarterTurnOptions = {}): Transform {
+export function quarterTurn(options: QuarterTurnOptions = {}): Transform {
+  const { turns = [0, 1, 2, 3], ...unknown } = optionsOf('quarterTurn', options);
   expectNoOtherOptions('quarterTurn', unknown);
   const choices = [turns].flat();
   if (choices.length === 0) throw badOption('quarterTurn', 'turns', 'an integer or a list of at least one', turns);

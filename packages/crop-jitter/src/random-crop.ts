@@ -23,7 +23,9 @@ export function randomCrop(options: RandomCropOptions): Transform {
   const { size, sideRange, relativeRange, ...shared } = { ...options };
   const cut = cutter('randomCrop', shared);
   const drawSize = sizeDrawer({ size, sideRange, relativeRange });
-  return transform('randomCrop', (sample, random) => cut(sample, randomRegion(sample, drawSize(sample, random), random)));
+  return transform('randomCrop', (sample, random) =>
+    cut(sample, randomRegion(sample, drawSize(sample, random), random)),
+  );
 }
 
 function sizeDrawer(options: RandomCropOptions): (image: Size, random: Random) => Size {

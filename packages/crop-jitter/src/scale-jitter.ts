@@ -1,5 +1,6 @@
 import { expectNoOtherOptions, expectOneOf, place, scaling, toSize, transform } from '@maskline/core';
 import type { SizeOption, Transform } from '@maskline/core';
+import { optionsOf } from './options-of.js';
 import { drawFrom, expectPositiveRange } from './ranges.js';
 import { roundHalfEven } from './rounding.js';
 
@@ -17,7 +18,7 @@ export interface ScaleJitterOptions {
 /** Scales a sample by a random factor, keeping its aspect ratio. Follow it with `randomCrop` for a fixed size. */
 export function scaleJitter(options: ScaleJitterOptions = {}): Transform {
   const name = 'scaleJitter';
-  const { size, range = [0.1, 2], rounding = 'detectron2', antialias, ...unknown } = options;
+  const { size, range = [0.1, 2], rounding = 'detectron2', antialias, ...unknown } = optionsOf(name, options);
   expectNoOtherOptions(name, unknown);
   const target = size === undefined ? undefined : toSize(name, 'size', size);
   expectPositiveRange(name, 'range', range);

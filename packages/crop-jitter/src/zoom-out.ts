@@ -1,5 +1,6 @@
 import { expectBetween, expectNoOtherOptions, expectRange, place, toColor, transform } from '@maskline/core';
 import { type ColorOption, type Transform, translation } from '@maskline/core';
+import { optionsOf } from './options-of.js';
 
 export interface ZoomOutOptions {
   /** The canvas's sides over the image's. One draw serves both. Default 1 to 4. */
@@ -11,7 +12,8 @@ export interface ZoomOutOptions {
 }
 
 /** Puts a sample at a random position on a larger canvas, as SSD does to make small objects. */
-export function zoomOut({ range = [1, 4], probability = 0.5, fill = 0, ...unknown }: ZoomOutOptions = {}): Transform {
+export function zoomOut(options: ZoomOutOptions = {}): Transform {
+  const { range = [1, 4], probability = 0.5, fill = 0, ...unknown } = optionsOf('zoomOut', options);
   expectNoOtherOptions('zoomOut', unknown);
   expectRange('zoomOut', 'range', range, 1, Infinity);
   expectBetween('zoomOut', 'probability', probability, 0, 1);

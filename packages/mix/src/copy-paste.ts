@@ -3,6 +3,7 @@ import { settle, transform } from '@maskline/core';
 import type { GroupLayer, Instance, Random, Sample, Transform } from '@maskline/core';
 import { combine, placeBare, scaleToFit } from './compose.js';
 import { hideKeypoints, holdsPoint, occlude } from './occlude.js';
+import { optionsOf } from './options-of.js';
 import { partnerDrawer, type PartnerOptions } from './partner.js';
 
 export interface CopyPasteOptions extends PartnerOptions {
@@ -22,8 +23,9 @@ const canBePasted = ({ mask, crowd }: Instance): boolean => mask !== undefined &
  * Pastes some of a partner's objects over a sample, where they stand in the partner. They cut the masks beneath them.
  * A partner of another size is first scaled to fit, at the top left.
  */
-export function copyPaste({ share = 0.5, minVisibility = 0, partner, ...unknown }: CopyPasteOptions = {}): Transform {
+export function copyPaste(options: CopyPasteOptions = {}): Transform {
   const name = 'copyPaste';
+  const { share = 0.5, minVisibility = 0, partner, ...unknown } = optionsOf(name, options);
   expectNoOtherOptions(name, unknown);
   expectBetween(name, 'share', share, 0, 1);
   expectBetween(name, 'minVisibility', minVisibility, 0, 1);

@@ -2,6 +2,7 @@ import { canvasOutline, expectBetween, expectNoOtherOptions, transform } from '@
 import type { GroupLayer, Transform } from '@maskline/core';
 import { drawBeta } from './beta.js';
 import { combine, placeBare, scaleToFit } from './compose.js';
+import { optionsOf } from './options-of.js';
 import { partnerDrawer, type PartnerOptions } from './partner.js';
 
 export interface MixupOptions extends PartnerOptions {
@@ -13,7 +14,8 @@ export interface MixupOptions extends PartnerOptions {
  * Blends a partner over a sample, and keeps the instances of both, whole.
  * A partner of another size is scaled to fit, at the top left; the rest of the sample is not blended.
  */
-export function mixup({ alpha = 32, partner, ...unknown }: MixupOptions = {}): Transform {
+export function mixup(options: MixupOptions = {}): Transform {
+  const { alpha = 32, partner, ...unknown } = optionsOf('mixup', options);
   expectNoOtherOptions('mixup', unknown);
   expectBetween('mixup', 'alpha', alpha, 0.01, 1e6);
   const drawPartner = partnerDrawer('mixup', partner);

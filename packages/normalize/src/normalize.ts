@@ -18,7 +18,11 @@ export function normalize(options: NormalizeOptions): Transform {
   if (!allowUnusual) expectPlausible({ mean, std, scale, order });
 
   const toLevels = scale === '0-1' ? 255 : 1;
-  const inLevels = ([a, b, c]: Normalization['mean']): Normalization['mean'] => [a * toLevels, b * toLevels, c * toLevels];
+  const inLevels = ([a, b, c]: Normalization['mean']): Normalization['mean'] => [
+    a * toLevels,
+    b * toLevels,
+    c * toLevels,
+  ];
   const normalization = { mean: inLevels(mean), std: inLevels(std), order };
   return transform(name, (sample) => {
     if (!sample.normalization) return { ...sample, normalization };

@@ -43,7 +43,10 @@ function expectWithinBudget({ to, bytesPerMask, maxBytes, place }: Plan, masks: 
 }
 
 /** Resizes a dense stack of any depth at pixel centres (`nearest-exact`). Only the result is allocated. */
-export function resizeMasks<Data extends MaskData>(stack: MaskStack<Data>, options: ResizeMasksOptions): MaskStack<Data> {
+export function resizeMasks<Data extends MaskData>(
+  stack: MaskStack<Data>,
+  options: ResizeMasksOptions,
+): MaskStack<Data> {
   const planned = plan('resizeMasks', stack, options, 2 ** 31);
   const { from, to } = planned;
   expectWithinBudget(planned, from.depth, 'use resizeMasksInChunks, or raise maxBytes');

@@ -48,6 +48,10 @@ export function resizeShortestEdge(options: ResizeShortestEdgeOptions): Transfor
     const drawn = sizes.length > 1 ? random.pick(sizes) : sizes[0];
     const sides = RULES[rounding](Math.min(width, height), Math.max(width, height), drawn, maxSize ?? Infinity);
     const [short, long] = sides.map((side) => Math.max(side, 1));
-    return stretch(sample, width <= height ? { width: short, height: long } : { width: long, height: short }, antialias);
+    return stretch(
+      sample,
+      width <= height ? { width: short, height: long } : { width: long, height: short },
+      antialias,
+    );
   });
 }
