@@ -1,0 +1,2 @@
+export { writeBatchFile } from './batch-file.js';
+export { type RecipeName, recipeUrl } from './recipes/catalog.js';

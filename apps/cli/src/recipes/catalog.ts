@@ -1,0 +1,16 @@
+import { expectOneOf } from '@maskline/core';
+import type { Recipe } from './define-recipe.js';
+
+export const RECIPE_NAMES = ['identity', 'mask-rcnn', 'lsj', 'yolact', 'retinanet', 'multi-crop', 'detr'] as const;
+
+export type RecipeName = (typeof RECIPE_NAMES)[number];
+
+/** The module of a built-in recipe, to give `createLoader` as its `pipeline`. */
+export function recipeUrl(name: RecipeName): URL {
+  expectOneOf('maskline', 'recipe', name, RECIPE_NAMES);
+  return new URL(`./${name}.js`, import.meta.url);
+}
+
+export async function loadRecipe(name: RecipeName): Promise<Recipe> {
+  return ((await import(recipeUrl(name).href)) as { default: Recipe }).default;
+}

@@ -1,0 +1,9 @@
+import { defineRecipe } from './define-recipe.js';
+
+export default defineRecipe({
+  summary: 'Images and labels as they are: uint8, with masks as runs',
+  defaults: {},
+  common: { normalize: 'none', masks: 'rle' },
+  train: () => [],
+  evaluate: () => [],
+});

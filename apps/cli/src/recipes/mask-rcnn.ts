@@ -1,0 +1,16 @@
+import { flip } from '@maskline/crop-jitter';
+import { resizeShortestEdge } from '@maskline/resize-chunked';
+import { defineRecipe } from './define-recipe.js';
+
+export default defineRecipe({
+  summary: "detectron2's Mask R-CNN: a random shortest edge and a flip",
+  defaults: { size: [640, 672, 704, 736, 768, 800], maxSize: 1333, flip: 0.5, antialias: true },
+  common: { masks: 'dense', stride: 32, groupByAspect: true },
+  train: ({ size, maxSize, flip: probability, antialias }) => [
+    resizeShortestEdge({ size, maxSize, antialias }),
+    flip({ probability }),
+  ],
+  evaluate: ({ size, maxSize, antialias }) => [
+    resizeShortestEdge({ size: Math.max(...[size].flat()), maxSize, antialias }),
+  ],
+});

@@ -1,0 +1,28 @@
+import { type SizeOption, toSize, type Transform } from '@maskline/core';
+import { centerCrop, multiCrop } from '@maskline/crop-jitter';
+import { resizeShortestEdge } from '@maskline/resize-chunked';
+import { defineRecipe } from './define-recipe.js';
+
+const defaults = {
+  count: 16,
+  size: 224 as SizeOption,
+  resize: null as number | null,
+  minVisibility: 0,
+  antialias: true,
+};
+
+/** By default the usual 256 for a crop of 224, and the same ratio for other crops. */
+function resizeFirst({ size, resize, antialias }: typeof defaults): Transform {
+  const { width, height } = toSize('multi-crop', 'size', size);
+  return resizeShortestEdge({ size: resize ?? Math.round((Math.max(width, height) * 256) / 224), antialias });
+}
+
+export default defineRecipe({
+  summary: 'Many different crops of each image, from one decode',
+  defaults,
+  train: (options) => {
+    const { count, size, minVisibility } = options;
+    return [resizeFirst(options), multiCrop({ count, size, minVisibility })];
+  },
+  evaluate: (options) => [resizeFirst(options), centerCrop({ size: options.size })],
+});

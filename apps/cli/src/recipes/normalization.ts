@@ -1,0 +1,24 @@
+import { badOption, type Color, type Transform } from '@maskline/core';
+import { DETECTRON2, IMAGENET, MINUS_ONE_TO_ONE, normalize, YOLACT, ZERO_TO_ONE } from '@maskline/normalize';
+import type { NormalizeOptions } from '@maskline/normalize';
+
+const PRESETS = {
+  imagenet: IMAGENET,
+  'zero-to-one': ZERO_TO_ONE,
+  'minus-one-to-one': MINUS_ONE_TO_ONE,
+  detectron2: DETECTRON2,
+  yolact: YOLACT,
+};
+
+export type NormalizationChoice = keyof typeof PRESETS | 'none' | NormalizeOptions;
+
+/** Padding of this colour is near 0 after ImageNet's normalisation. */
+export const MEAN_COLOR: Color = [123, 117, 104];
+
+export function normalizeSteps(choice: NormalizationChoice): Transform[] {
+  if (choice === 'none') return [];
+  if (typeof choice === 'object') return [normalize(choice)];
+  if (Object.hasOwn(PRESETS, choice)) return [normalize(PRESETS[choice])];
+  const expected = `none, ${Object.keys(PRESETS).join(', ')}, or { "mean", "std", "scale" }`;
+  throw badOption('recipe', 'normalize', expected, choice);
+}

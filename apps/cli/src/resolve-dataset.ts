@@ -1,0 +1,14 @@
+import { badOption, type Dataset } from '@maskline/core';
+import { type DatasetOptions, openDataset } from '@maskline/datasets';
+import { cachedDemo } from './demo/files.js';
+
+/** Opens a dataset, or the demo if there is no path. */
+export async function resolveDataset(path: string | undefined, options: DatasetOptions = {}): Promise<Dataset> {
+  if (path !== undefined) return openDataset(path, options);
+  // Otherwise a forgotten path would quietly run the demo.
+  for (const key of ['images', 'split'] as const) {
+    if (options[key] !== undefined) throw badOption('maskline', key, 'given with a dataset', options[key]);
+  }
+  const { annotations, images } = await cachedDemo();
+  return openDataset(annotations, { ...options, images });
+}
