@@ -1,7 +1,10 @@
 import { createRequire } from 'node:module';
 import { isMasklineError } from '@maskline/core';
 import { Command, CommanderError } from 'commander';
+import { checkCommand } from './commands/check.js';
 import { demoCommand } from './commands/demo.js';
+import { exportCommand } from './commands/export.js';
+import { previewCommand } from './commands/preview.js';
 import { recipesCommand } from './commands/recipes.js';
 import { runCommand } from './commands/run.js';
 import { Interrupted } from './interrupt.js';
@@ -17,7 +20,7 @@ function createProgram(): Command {
     .description('Loads batches for object detection and instance segmentation.')
     .version(version)
     .exitOverride();
-  const commands = [runCommand(), recipesCommand(), demoCommand()];
+  const commands = [runCommand(), checkCommand(), previewCommand(), exportCommand(), recipesCommand(), demoCommand()];
   for (const command of commands) program.addCommand(command.exitOverride());
   return program;
 }

@@ -1,9 +1,9 @@
-import { badOption, type Dataset } from '@maskline/core';
-import { type DatasetOptions, openDataset } from '@maskline/datasets';
+import { badOption } from '@maskline/core';
+import { type DatasetOptions, type OpenDataset, openDataset } from '@maskline/datasets';
 import { cachedDemo } from './demo/files.js';
 
 /** Opens a dataset, or the demo if there is no path. */
-export async function resolveDataset(path: string | undefined, options: DatasetOptions = {}): Promise<Dataset> {
+export async function resolveDataset(path: string | undefined, options: DatasetOptions = {}): Promise<OpenDataset> {
   if (path !== undefined) return openDataset(path, options);
   // Otherwise a forgotten path would quietly run the demo.
   for (const key of ['images', 'split'] as const) {

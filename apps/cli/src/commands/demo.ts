@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { MasklineError } from '@maskline/core';
 import { Command } from 'commander';
-import { demoPaths, writeDemo } from '../demo/files.js';
+import { cocoPaths } from '../coco-paths.js';
+import { writeDemo } from '../demo/files.js';
 import { say } from '../output/terminal.js';
 
 export function demoCommand(): Command {
@@ -9,7 +10,7 @@ export function demoCommand(): Command {
     .description('write the demo dataset as instances.json and images/')
     .requiredOption('--out <dir>', 'the folder to write into')
     .action(async ({ out }: { out: string }) => {
-      const { annotations, images } = demoPaths(out);
+      const { annotations, images } = cocoPaths(out);
       const taken = [annotations, images].find(existsSync);
       if (taken !== undefined) {
         const reason = 'this exists already; remove it, or give another --out';

@@ -4,23 +4,14 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { encodeImage } from '@maskline/pixels';
 import { writeFile } from 'atomically';
+import { type CocoPaths, cocoPaths } from '../coco-paths.js';
 import { annotateScenes, imageName } from './annotate.js';
 import { paintScene } from './paint.js';
 import { createScenes, type Scene } from './scenes.js';
 
-export interface DemoPaths {
-  readonly annotations: string;
-  readonly images: string;
-}
-
-export const demoPaths = (folder: string): DemoPaths => ({
-  annotations: join(folder, 'instances.json'),
-  images: join(folder, 'images'),
-});
-
 /** Writes the files that are missing. Each is written atomically, so several processes may do this at once. */
-export async function writeDemo(folder: string, scenes: readonly Scene[] = createScenes()): Promise<DemoPaths> {
-  const paths = demoPaths(folder);
+export async function writeDemo(folder: string, scenes: readonly Scene[] = createScenes()): Promise<CocoPaths> {
+  const paths = cocoPaths(folder);
   await Promise.all(
     scenes.map(async (scene) => {
       const file = join(paths.images, imageName(scene));
@@ -32,7 +23,7 @@ export async function writeDemo(folder: string, scenes: readonly Scene[] = creat
 }
 
 /** The demo in a temporary folder that is named after its content, so another release's is never taken for it. */
-export function cachedDemo(): Promise<DemoPaths> {
+export function cachedDemo(): Promise<CocoPaths> {
   const scenes = createScenes();
   const content = JSON.stringify([process.getuid?.(), scenes.map(paintScene), annotateScenes(scenes)]);
   const name = `maskline-demo-${createHash('sha256').update(content).digest('hex').slice(0, 12)}`;

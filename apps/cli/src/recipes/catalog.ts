@@ -1,7 +1,17 @@
 import { expectOneOf } from '@maskline/core';
 import type { Recipe } from './define-recipe.js';
 
-export const RECIPE_NAMES = ['identity', 'mask-rcnn', 'lsj', 'yolact', 'retinanet', 'multi-crop', 'detr'] as const;
+export const RECIPE_NAMES = [
+  'identity',
+  'mask-rcnn',
+  'lsj',
+  'yolact',
+  'retinanet',
+  'multi-crop',
+  'ssd',
+  'detr',
+  'yolo',
+] as const;
 
 export type RecipeName = (typeof RECIPE_NAMES)[number];
 

@@ -1,4 +1,5 @@
 import { flip, iouCrop, zoomOut } from '@maskline/crop-jitter';
+import { photometricDistort } from '@maskline/photometric';
 import { resize } from '@maskline/resize-chunked';
 import { defineRecipe } from './define-recipe.js';
 import { MEAN_COLOR } from './normalization.js';
@@ -8,9 +9,10 @@ const THRESHOLDS = [1, 0, 0, 0, 0, 0];
 
 export default defineRecipe({
   summary: 'YOLACT: colour, zoom-out, a random crop, a flip, and a stretch to a square',
-  defaults: { size: 550, zoomOut: 0.5, flip: 0.5, fill: MEAN_COLOR, minVisibility: 0, antialias: false },
+  defaults: { size: 550, color: 0.5, zoomOut: 0.5, flip: 0.5, fill: MEAN_COLOR, minVisibility: 0, antialias: false },
   common: { masks: 'dense', normalize: 'yolact' },
-  train: ({ size, fill, minVisibility, antialias, ...options }) => [
+  train: ({ size, color, fill, minVisibility, antialias, ...options }) => [
+    photometricDistort({ convention: 'yolact', probability: color }),
     zoomOut({ probability: options.zoomOut, fill }),
     iouCrop({ thresholds: THRESHOLDS, trials: 50, minVisibility }),
     flip({ probability: options.flip }),

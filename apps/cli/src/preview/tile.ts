@@ -1,0 +1,118 @@
+import { applyTransform, type BatchData, type Color, createSample, type RawPicture, scaling } from '@maskline/core';
+import type { Category, Size } from '@maskline/core';
+import { createRuns, toBitmap, warpRuns } from '@maskline/masks';
+import { denormalize } from '@maskline/normalize';
+import { render } from '@maskline/pixels';
+import { resize } from '@maskline/resize-chunked';
+import { FONT_SIZE, svgText } from './svg.js';
+
+/** The batch format that tiles are drawn from, whatever the pipeline's own. */
+export const TILE_FORMAT = { masks: 'rle', maskStride: 1, boxes: 'xyxy', labels: 'index' } as const;
+
+export const TILE_SIDE = 320;
+
+/** One image with its masks painted on, and its other labels as SVG in its own coordinates. */
+export interface Tile {
+  readonly picture: RawPicture;
+  readonly marks: string;
+}
+
+export interface TileStyle {
+  readonly categories: readonly Category[];
+  /** Off for a dataset of boxes, whose masks would be filled boxes. */
+  readonly masks: boolean;
+}
+
+const COLORS: readonly Color[] = [
+  [255, 64, 64],
+  [0, 200, 255],
+  [255, 214, 0],
+  [64, 255, 96],
+  [255, 96, 255],
+  [255, 150, 32],
+  [128, 144, 255],
+  [0, 255, 210],
+  [255, 160, 180],
+  [190, 255, 64],
+];
+
+const MASK_OPACITY = 0.35;
+
+/** On a crowded image, names for all would hide it. */
+const MOST_NAMED = 30;
+
+export const fitTile = ({ width, height }: Size): Size => {
+  const scale = TILE_SIDE / Math.max(width, height);
+  return { width: Math.max(Math.round(width * scale), 1), height: Math.max(Math.round(height * scale), 1) };
+};
+
+export async function drawTile(batch: BatchData, image: number, { categories, masks }: TileStyle): Promise<Tile> {
+  const full = denormalize(batch, image);
+  const [fitted] = await applyTransform(resize({ size: fitTile(full) }), createSample({ picture: full }));
+  const picture = await render(fitted);
+  const scale = [picture.width / full.width, picture.height / full.height] as const;
+
+  const [first, end] = batch.offsets.data.subarray(image);
+  const [shapes, names]: string[][] = [[], []];
+  for (let instance = first; instance < end; instance++) {
+    const label = batch.labels.data[instance];
+    const category = categories[label] as Category | undefined;
+    const color = COLORS[label % COLORS.length];
+    const css = `rgb(${color.join(',')})`;
+    const crowd = batch.crowd.data[instance] === 1;
+    const [x1, y1, x2, y2] = batch.boxes.data.subarray(4 * instance, 4 * instance + 4).map((v, i) => v * scale[i % 2]);
+    if (masks) paintMask(picture, maskOf(batch, instance, scale, picture), color);
+    const dashes = crowd ? ' stroke-dasharray="4 3"' : '';
+    shapes.push(
+      `<rect x="${x1}" y="${y1}" width="${x2 - x1}" height="${y2 - y1}" fill="none" stroke="${css}"${dashes}/>`,
+    );
+    shapes.push(drawKeypoints(batch, instance, scale, category));
+    const name = `${category?.name ?? label}${crowd ? ' (crowd)' : ''}`;
+    if (instance - first < MOST_NAMED) names.push(svgText(name, x1 + 2, Math.max(y1 - 3, FONT_SIZE), css, '#111'));
+  }
+  return { picture, marks: [...shapes, ...names].join('') };
+}
+
+type Scale = readonly [number, number];
+
+function maskOf({ maskRuns, maskOffsets, format }: BatchData, instance: number, scale: Scale, size: Size): Uint8Array {
+  const counts = maskRuns?.data.subarray(maskOffsets?.data[instance], maskOffsets?.data[instance + 1]) ?? [];
+  return toBitmap(warpRuns(createRuns(counts, format.canvas), scaling(...scale), size));
+}
+
+/** A tint with a solid edge. */
+function paintMask({ data, width }: RawPicture, mask: Uint8Array, color: Color): void {
+  for (let at = mask.indexOf(1); at >= 0; at = mask.indexOf(1, at + 1)) {
+    const inside = mask[at - 1] && mask[at + 1] && mask[at - width] && mask[at + width];
+    const opacity = inside ? MASK_OPACITY : 1;
+    for (let channel = 0; channel < 3; channel++) {
+      data[3 * at + channel] += opacity * (color[channel] - data[3 * at + channel]);
+    }
+  }
+}
+
+function drawKeypoints({ keypoints }: BatchData, instance: number, scale: Scale, category?: Category): string {
+  if (!keypoints) return '';
+  const count = keypoints.dims[1];
+  const points = Array.from({ length: count }, (_, point) => {
+    const [x, y, flag] = keypoints.data.subarray(3 * (instance * count + point));
+    return flag > 0 ? { x: x * scale[0], y: y * scale[1] } : undefined;
+  });
+  const bones = (category?.skeleton ?? []).map(([from, to]) => {
+    const [a, b] = [points[from], points[to]];
+    return a && b ? `<path d="M${a.x} ${a.y}L${b.x} ${b.y}" stroke="#fff"/>` : '';
+  });
+  const dots = points.map((point, index) => {
+    const color = sideColor(category?.keypoints?.[index] ?? '');
+    return point
+      ? `<circle cx="${point.x}" cy="${point.y}" r="2.5" fill="${color}" stroke="#111" stroke-width="0.6"/>`
+      : '';
+  });
+  return [...bones, ...dots].join('');
+}
+
+/** Left is green and right is orange, so that a mirror that did not swap them shows. */
+function sideColor(name: string): string {
+  if (/left/i.test(name)) return '#2f4';
+  return /right/i.test(name) ? '#f80' : '#fff';
+}

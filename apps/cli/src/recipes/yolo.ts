@@ -1,0 +1,72 @@
+import { expectBetween, oneOf, type Transform, withProbability } from '@maskline/core';
+import { affine, boxesFromMasks, filterBoxes, flip } from '@maskline/crop-jitter';
+import { copyPaste, mixup, mosaic } from '@maskline/mix';
+import { hsvGains } from '@maskline/photometric';
+import { letterbox } from '@maskline/resize-chunked';
+import { defineRecipe, inSequence, stepIf } from './define-recipe.js';
+
+const defaults = {
+  size: 640,
+  mosaic: 1,
+  mixup: 0,
+  copyPaste: 0,
+  degrees: 0,
+  shear: 0,
+  translate: 0.1,
+  scale: 0.5,
+  hue: 0.015,
+  saturation: 0.7,
+  value: 0.4,
+  flip: 0.5,
+  fill: 114,
+  minVisibility: 0.1,
+  boxesFromMasks: true,
+  antialias: false,
+};
+
+/** The largest value of the options that are checked here, since the transforms know them by other names. */
+const LARGEST = { mosaic: 1, mixup: 1, copyPaste: 1, degrees: 180, shear: 89, translate: 1, scale: 0.99 };
+
+const eitherWay = (most: number): [number, number] => [-most, most];
+
+/** A mosaic or one image, warped to the training size. */
+function geometry(options: typeof defaults): Transform {
+  const { size, fill, antialias, degrees, shear, translate, scale } = options;
+  const weights = [options.mosaic, 1 - options.mosaic];
+  return inSequence([
+    oneOf([mosaic({ size, fill, antialias }), letterbox({ size, fill, antialias })], { weights }),
+    ...stepIf('boxesFromMasks', options.boxesFromMasks, boxesFromMasks()),
+    affine({
+      rotate: eitherWay(degrees),
+      shearX: eitherWay(shear),
+      shearY: eitherWay(shear),
+      translateX: eitherWay(translate),
+      translateY: eitherWay(translate),
+      scale: [1 - scale, 1 + scale],
+      size,
+      fill,
+    }),
+  ]);
+}
+
+export default defineRecipe({
+  summary: 'YOLO: a mosaic, an affine warp, HSV gains and a flip',
+  defaults,
+  common: { normalize: 'zero-to-one' },
+  train(options) {
+    const { hue, saturation, value, minVisibility } = options;
+    for (const [name, most] of Object.entries(LARGEST)) {
+      expectBetween('yolo', name, options[name as keyof typeof LARGEST], 0, most);
+    }
+    const placed = geometry(options);
+    return [
+      placed,
+      withProbability(options.copyPaste, copyPaste({ partner: placed })),
+      withProbability(options.mixup, mixup({ partner: placed })),
+      filterBoxes({ minSide: 2, maxAspect: 100, minVisibility }),
+      hsvGains({ hue, saturation, value }),
+      flip({ probability: options.flip }),
+    ];
+  },
+  evaluate: ({ size, fill, antialias }) => [letterbox({ size, fill, antialias })],
+});
