@@ -1,0 +1,1 @@
+export { type CheckName, checkTransform, type CheckTransformOptions } from './check-transform.js';
