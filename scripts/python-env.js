@@ -7,10 +7,15 @@ import { fileURLToPath } from 'node:url';
 const windows = process.platform === 'win32';
 const venv = process.env.MASKLINE_VENV ?? fileURLToPath(new URL('../.venv', import.meta.url));
 
+/** @type {() => string} */
 export const venvPython = () => join(venv, windows ? 'Scripts/python.exe' : 'bin/python');
 
-/** Makes the environment if it is missing, and installs a requirements file into it. */
+/**
+ * Makes the environment if it is missing, and installs a requirements file into it.
+ * @param {string} file
+ */
 export function installRequirements(file) {
+  /** @type {(command: string, ...args: string[]) => void} */
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
   if (!existsSync(venvPython())) {
     run(windows ? 'python' : 'python3', '-m', 'venv', venv);

@@ -1,0 +1,19 @@
+/** What one measuring process is asked to do. It prints one number: its rate. */
+export interface Job {
+  /** The folder of the real data. */
+  readonly data: string;
+  readonly seconds: number;
+  readonly workers: number;
+  readonly geometry?: string;
+  readonly masks?: 'dense' | 'rle' | 'none';
+  /** uint8 output, not normalised. */
+  readonly bytes?: boolean;
+  /** uint8 images and packed masks, as they are sent to a GPU. */
+  readonly compact?: boolean;
+  readonly reducedDecode?: boolean;
+  readonly cacheBytes?: number;
+  /** For mask operations. */
+  readonly operation?: string;
+}
+
+export const jobFromArguments = (): Job => JSON.parse(process.argv[2]) as Job;

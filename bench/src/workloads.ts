@@ -1,0 +1,99 @@
+import type { Job } from './job.js';
+
+/** One process to measure. A `.py` script is in bench/peers, any other in bench/src/maskline. */
+export interface Contender {
+  readonly script: string;
+  readonly job: Partial<Job>;
+  /** Runs on one core, with one worker. */
+  readonly pinned?: boolean;
+}
+
+export interface Comparison {
+  readonly workload: string;
+  readonly ours: Contender;
+  readonly against: string;
+  readonly theirs: Contender;
+  /** The ratio that we aim for. */
+  readonly target?: number;
+  /** Whether the chart shows it. */
+  readonly charted?: boolean;
+}
+
+const PEERS = {
+  torchvision: 'torchvision_loader.py',
+  Albumentations: 'albumentations_loader.py',
+  'tuned OpenCV': 'opencv_loader.py',
+  'DALI (CPU)': 'dali_loader.py',
+};
+
+const loader = (job: Partial<Job>): Contender => ({ script: 'loader.js', job });
+const dense = (geometry: string): Partial<Job> => ({ geometry, masks: 'dense' });
+
+function beside(
+  workload: string,
+  job: Partial<Job>,
+  targets: Partial<Record<keyof typeof PEERS, number>>,
+): Comparison[] {
+  return Object.entries(targets).map(([against, target]) => {
+    const theirs = { script: PEERS[against as keyof typeof PEERS], job };
+    return { workload, ours: loader(job), against, theirs, target, charted: true };
+  });
+}
+
+const large = { torchvision: 10, Albumentations: 10, 'tuned OpenCV': 5 };
+const decodeAlone = { script: 'decode.js', job: {} };
+const lean: Partial<Job> = { geometry: 'square', masks: 'rle', bytes: true };
+
+export const COMPARISONS: readonly Comparison[] = [
+  ...beside('mask-rcnn, dense masks', dense('mask-rcnn'), large),
+  ...beside('lsj, dense masks', dense('lsj'), large),
+  ...beside('square, dense masks', dense('square'), { torchvision: 5, Albumentations: undefined, 'tuned OpenCV': 2.5 }),
+  ...beside('mask-rcnn, boxes only', { geometry: 'mask-rcnn', masks: 'none' }, { 'DALI (CPU)': 2 }),
+  ...beside('square, boxes only', { geometry: 'square', masks: 'none' }, { 'DALI (CPU)': 2 }),
+  ...beside('mosaic, dense masks', dense('mosaic'), { 'tuned OpenCV': 2 }),
+  ...beside('16 crops of an image', { geometry: 'crops', masks: 'none' }, { torchvision: 3 }),
+  { workload: 'square, uint8, runs', ours: loader(lean), against: 'decode alone', theirs: decodeAlone, target: 0.75 },
+  { workload: 'decode alone', ours: decodeAlone, against: 'OpenCV', theirs: { script: 'opencv_decode.py', job: {} } },
+  ...(['rle', 'dense'] as const).map((masks) => ({
+    workload: `nuclei-dense, ${masks === 'rle' ? 'runs' : 'dense masks'}`,
+    ours: { script: 'nuclei.js', job: { masks } },
+    against: 'torchvision',
+    theirs: { script: 'torchvision_nuclei.py', job: {} },
+    target: masks === 'rle' ? 100 : 20,
+  })),
+  ...Object.entries({ fill: 'polygon fill', encode: 'RLE encode', decode: 'RLE decode', iou: 'mask IoU' }).map(
+    ([operation, workload]) => ({
+      workload,
+      ours: { script: 'masks.js', job: { operation } },
+      against: 'pycocotools',
+      theirs: { script: 'pycocotools_masks.py', job: { operation } },
+      target: 1,
+    }),
+  ),
+  {
+    workload: 'mask-rcnn, dense masks',
+    ours: loader(dense('mask-rcnn')),
+    against: 'one core',
+    theirs: { ...loader(dense('mask-rcnn')), pinned: true },
+    target: 1.8,
+  },
+  ...[dense('mask-rcnn'), { ...dense('mask-rcnn'), compact: true }].map((job) => ({
+    workload: `mask-rcnn in Python, ${job.compact ? 'uint8 and bits' : 'dense masks'}`,
+    ours: { script: 'maskline_client.py', job },
+    against: 'in Node',
+    theirs: loader(job),
+    target: 0.8,
+  })),
+  {
+    workload: '12-megapixel photos to 640, reducedDecode',
+    ours: loader({ geometry: 'photos', reducedDecode: true }),
+    against: 'full decode',
+    theirs: loader({ geometry: 'photos' }),
+  },
+  {
+    workload: 'square, dense masks, cacheBytes',
+    ours: loader({ ...dense('square'), cacheBytes: 2 ** 28 }),
+    against: 'no cache',
+    theirs: loader(dense('square')),
+  },
+];
