@@ -1,5 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
+const everywhere = (files) => [`test/**/${files}`, `{packages/*,apps/cli}/test/**/${files}`];
+
 const project = (name, include, exclude = []) => ({
   test: {
     name,
@@ -15,8 +17,8 @@ const project = (name, include, exclude = []) => ({
 export default defineConfig({
   test: {
     projects: [
-      project('unit', ['{packages/*,apps/cli,.}/test/**/*.test.ts'], ['**/*.peers.test.ts', '**/*.release.test.ts']),
-      project('peers', ['{packages/*,apps/cli,.}/test/**/*.peers.test.ts']),
+      project('unit', everywhere('*.test.ts'), ['**/*.peers.test.ts', '**/*.release.test.ts']),
+      project('peers', everywhere('*.peers.test.ts')),
       project('release', ['test/**/*.release.test.ts']),
     ],
   },
