@@ -1,3 +1,4 @@
+import type { ErrorPlace } from './errors.js';
 import { IDENTITY, type Matrix } from './geometry.js';
 import type { Stencil } from './mask.js';
 import { canvasOutline, type Outline } from './outline.js';
@@ -39,6 +40,8 @@ export interface PictureLayer extends LayerBase {
   /** The part of the picture that filter taps may read, in its own coordinates. */
   readonly window: Outline;
   readonly antialias: boolean;
+  /** The image that the picture belongs to, for errors. In a mix it may be a partner. */
+  readonly origin?: ErrorPlace;
 }
 
 export interface FillLayer extends LayerBase {

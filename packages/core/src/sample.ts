@@ -59,7 +59,7 @@ export function createSample(input: SampleInput): Sample {
     throw new MasklineError('SIZE_MISMATCH', reason, { file, imageId, expected, actual });
   }
   const source = { imageId, file, picture };
-  const layers = [pictureLayer(picture)];
+  const layers = [{ ...pictureLayer(picture), origin: { file, imageId } }];
   const context = createContext();
   const sample = { width, height, source, matrix: IDENTITY, layers, instances: [], keypointCount, fields, context };
   return addInstances(sample, instances);

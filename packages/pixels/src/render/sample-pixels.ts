@@ -36,7 +36,7 @@ export async function decodeLayers(sample: Sample, options: DecodeSampleOptions)
   const decoded = results.map((result, i) => {
     const [picture] = wanted[i];
     if (result.status === 'rejected') {
-      throw locateError(result.reason, { stage: 'decode', ...(picture === source.picture && placeOf(sample)) });
+      throw locateError(result.reason, { stage: 'decode', ...(layers[i]?.origin ?? placeOf(sample)) });
     }
     if (result.value.warnings.length > 0 && !warnedOf.has(picture)) {
       warnedOf.add(picture);
