@@ -1,6 +1,7 @@
 import { badOption, type Category, type Id, MasklineError } from '@maskline/core';
 import { type FindingLog, show, showSome } from './findings.js';
 import type { DatasetOptions } from './options.js';
+import { toName } from './values.js';
 
 /** The dataset's categories, and the label that each category of the source gets. One left out has none. */
 export interface Labelling {
@@ -20,7 +21,7 @@ function compareIds(a: Id, b: Id): number {
   return byType || (a < b ? -1 : a > b ? 1 : 0);
 }
 
-const sameName = (a: string, b: string): boolean => a.normalize() === b.normalize();
+const sameName = (a: string, b: string): boolean => toName(a) === toName(b);
 
 /** Sorts by id, then merges, selects and pins. `used` holds the categories that have instances. */
 export function assignLabels(
@@ -80,11 +81,10 @@ function pin(groups: Group[], names: string[], used: ReadonlySet<Category>, sour
   let highestId = source.reduce((highest, { id }) => (typeof id === 'number' ? Math.max(highest, id) : highest), 0);
   const left = new Set(groups);
   const pinned = names.map((name, label): Group => {
-    // A name that is pinned twice takes the file's categories of that name in turn.
-    const comesAgain = names.lastIndexOf(name) > label;
-    const matches = [...left]
-      .filter(({ category }) => sameName(category.name, name))
-      .slice(0, comesAgain ? 1 : undefined);
+    let matches = [...left].filter(({ category }) => sameName(category.name, name));
+    // A name that is pinned twice fills its places from the last, since Roboflow's unused category comes first.
+    const placesLeft = names.slice(label + 1).filter((later) => later === name).length;
+    if (placesLeft > 0) matches = matches.length > placesLeft ? matches.slice(0, 1) : [];
     for (const match of matches) left.delete(match);
     const category = (matches.find(isUsed) ?? matches[0])?.category ?? { id: ++highestId, name };
     return { category, members: matches.flatMap(({ members }) => members) };
@@ -100,7 +100,7 @@ function warnOfRepeatedNames(groups: readonly Group[], used: ReadonlySet<Categor
     `${show(category.id)}${members.some((member) => used.has(member)) ? '' : ' (unused)'}`;
   const seen = new Map<string, Group>();
   for (const group of groups) {
-    const name = group.category.name.normalize();
+    const name = toName(group.category.name);
     const first = seen.get(name);
     if (!first) seen.set(name, group);
     else {

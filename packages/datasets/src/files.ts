@@ -52,14 +52,14 @@ export function readText(file: string, limit = MAX_LABELS_SIZE): string {
     throw new MasklineError('FILE_TOO_LARGE', `the file is past the limit of ${limit} MiB`, { file });
   }
   // UTF-16 without a byte order mark is valid UTF-8, but full of zeros.
-  if (isUtf8(bytes) && !bytes.includes(0)) return utf8.decode(bytes);
+  if (isUtf8(bytes) && !bytes.includes(0)) return utf8.decode(bytes).replace(/\r\n?/g, '\n');
   throw new MasklineError('BAD_ENCODING', 'the text is not UTF-8; save the file as UTF-8', { file });
 }
 
 /** The lines of a text file, trimmed. Blank ones stay, so that a line's place gives its number. */
 export const readLines = (file: string, limit?: number): string[] =>
   readText(file, limit)
-    .split(/\r\n|\r|\n/)
+    .split('\n')
     .map((line) => line.trim());
 
 /** The names in a folder, without hidden files and what macOS adds to archives. None if it is not a folder. */

@@ -10,7 +10,7 @@ import {
 } from '@maskline/core';
 import type { Category, Id, ImageSummary, InstanceInput, Sample, SampleInput } from '@maskline/core';
 import { readPicture } from '@maskline/pixels';
-import { FindingLog, show } from './findings.js';
+import { FindingLog } from './findings.js';
 import { checkPictureOptions, isObject, type PictureOptions } from './options.js';
 import { expectPosition, type OpenDataset } from './store/dataset.js';
 
@@ -43,7 +43,8 @@ export async function fromImages(
 ): Promise<OpenDataset> {
   expectNoOtherOptions(STAGE, unknown);
   checkPictureOptions(STAGE, { exif, whiteLevel });
-  if (!isObject(items) && !Array.isArray(items)) throw badOption(STAGE, 'the images', 'an iterable', items);
+  if (!isList(items))
+    throw badOption(STAGE, 'the images', 'an iterable of images', Object.prototype.toString.call(items));
   if (given !== undefined && !Array.isArray(given)) throw badOption(STAGE, 'categories', 'a list', given);
   const named = given?.map((entry: string | Category, id) => (typeof entry === 'string' ? { id, name: entry } : entry));
 
@@ -93,12 +94,23 @@ export async function fromImages(
   };
 }
 
+/** A path and the bytes of one image are iterable too. */
+function isList(items: unknown): boolean {
+  if (typeof items !== 'object' || items === null || ArrayBuffer.isView(items)) return false;
+  return Symbol.iterator in items || Symbol.asyncIterator in items;
+}
+
 function toInput(item: Item): ImageInput {
   const isImage = (value: unknown): value is Uint8Array | string =>
     typeof value === 'string' || value instanceof Uint8Array;
   if (isImage(item)) return { image: item };
   if (!isObject(item) || !isImage(item.image)) {
-    throw badOption(STAGE, 'each item', 'bytes, a path, or { image } with one of those', show(item));
+    throw badOption(
+      STAGE,
+      'each item',
+      'bytes, a path, or { image } with one of those',
+      isObject(item) ? Object.keys(item) : item,
+    );
   }
   const { image, imageId, file, instances, fields, ...unknown } = item;
   expectNoOtherOptions(STAGE, unknown);

@@ -20,6 +20,9 @@ export const isAbsent = (value: unknown): boolean => value == null || (Array.isA
 /** A yes or no as tools write it, or `undefined` for anything else. */
 export function toFlag(value: unknown): boolean | undefined {
   if (value == null || value === 0) return false;
-  const text = typeof value === 'object' ? 'neither' : String(value as string).toLowerCase();
+  const text = typeof value === 'boolean' ? String(value) : String(toId(value)).toLowerCase();
   return ['1', 'true'].includes(text) ? true : ['0', 'false', ''].includes(text) ? false : undefined;
 }
+
+/** A class name with one spelling of its accents and spaces, so that names that look alike are alike. */
+export const toName = (text: string): string => text.normalize().replace(/\s+/g, ' ').trim();

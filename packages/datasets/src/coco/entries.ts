@@ -47,7 +47,7 @@ export function addCocoCategory(draft: Draft, entry: unknown, seen: Map<unknown,
     const reason = `a category must be an object with an id, but one is ${show(entry)}`;
     throw new MasklineError('BAD_CATEGORY', reason, { file: draft.file });
   }
-  const category = { id, name: String(toId(entry.name) ?? id), ...readKeypointNames(entry) };
+  const category = { id, name: String(toId(entry.name) ?? '') || String(id), ...readKeypointNames(entry) };
   const earlier = seen.get(id);
   if (earlier && earlier.name !== category.name) {
     const reason = `${show(earlier.name)} and ${show(category.name)} have the same category id, ${show(id)}`;

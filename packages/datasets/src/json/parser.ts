@@ -1,10 +1,27 @@
 import { isUtf8 } from 'node:buffer';
 
-export const MAX_NESTING = 100;
+const MAX_NESTING = 100;
+const KEY_SLOTS = 512;
 
-const [QUOTE, BACKSLASH, COMMA, MINUS, PLUS, DOT, ZERO, NINE, SPACE] = Buffer.from('"\\,-+.09 ');
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT, COLON] = Buffer.from('[]{}:');
-const [TAB, NEWLINE, RETURN, LOWER_E, UPPER_E] = Buffer.from('\t\n\reE');
+const TAB = 9;
+const NEWLINE = 10;
+const RETURN = 13;
+const SPACE = 32;
+const QUOTE = 34;
+const PLUS = 43;
+const COMMA = 44;
+const MINUS = 45;
+const DOT = 46;
+const ZERO = 48;
+const NINE = 57;
+const COLON = 58;
+const UPPER_E = 69;
+const OPEN_LIST = 91;
+const BACKSLASH = 92;
+const CLOSE_LIST = 93;
+const LOWER_E = 101;
+const OPEN_OBJECT = 123;
+const CLOSE_OBJECT = 125;
 
 /** Up to 15 digits and their power of ten are both exact doubles, so one division rounds as JSON.parse does. */
 const EXACT_DIGITS = 15;
@@ -16,6 +33,7 @@ const LONG_INTEGER = /^-?\d{16,100}$/;
 const WORDS = Object.entries({ true: true, false: false, null: null, NaN, Infinity, '-Infinity': -Infinity });
 
 const isDigit = (byte: number): boolean => byte >= ZERO && byte <= NINE;
+const isSpace = (byte: number): boolean => byte === SPACE || byte === NEWLINE || byte === RETURN || byte === TAB;
 
 export class JsonFault extends Error {
   constructor(
@@ -33,19 +51,16 @@ export class JsonFault extends Error {
  */
 export class JsonParser {
   position = 0;
-  /** Where `shortNumber` leaves its result: returning a double would allocate. */
-  private number = 0.5;
-  /** Keys repeat, so they are looked up by a hash of their bytes and decoded once. */
-  private readonly keys = new Array<string>(1024).fill('');
+  private numbers = new Float64Array(8);
+  /** Keys repeat, so each is decoded once and then recognised by its bytes. */
+  private readonly keys: { text: string; bytes: Uint8Array }[] = [];
 
   constructor(public bytes: Buffer) {}
 
   /** The next byte that is not white space. */
   peek(): number {
     let byte = this.bytes[this.position];
-    while (byte <= SPACE && (byte === SPACE || byte === NEWLINE || byte === RETURN || byte === TAB)) {
-      byte = this.bytes[++this.position];
-    }
+    while (byte <= SPACE && isSpace(byte)) byte = this.bytes[++this.position];
     return byte;
   }
 
@@ -73,25 +88,27 @@ export class JsonParser {
       this.position++;
       return byte === OPEN_LIST ? this.list(depth + 1) : this.object(depth + 1);
     }
-    if (this.shortNumber()) return this.number;
+    if (this.shortNumbers(false) > 0) return this.numbers[0];
     return isDigit(this.bytes[this.position + (byte === MINUS ? 1 : 0)]) ? this.longNumber() : this.word();
   }
 
   /** A key and its colon. */
   key(): string {
     if (this.peek() !== QUOTE) throw new JsonFault('expected a key in double quotes', this.position);
-    const { bytes, keys } = this;
-    const start = this.position + 1;
-    let end = start;
-    let hash = 0;
-    while (bytes[end] > QUOTE && bytes[end] !== BACKSLASH && bytes[end] < 128) hash = (hash * 31 + bytes[end++]) & 1023;
-    let key = keys[hash];
-    let known = bytes[end] === QUOTE && key.length === end - start;
-    for (let i = 0; known && i < key.length; i++) known = key.charCodeAt(i) === bytes[start + i];
-    if (known) this.position = end + 1;
-    else key = keys[hash] = this.string();
+    const { bytes, keys, position: start } = this;
+    let slot = 0;
+    for (let at = start + 1; bytes[at] > QUOTE; at++) slot = (slot * 31 + bytes[at]) & (KEY_SLOTS - 1);
+    const known = keys[slot];
+    let length = 0;
+    while (known && length < known.bytes.length && known.bytes[length] === bytes[start + length]) length++;
+    if (known && length === known.bytes.length) this.position += length;
+    else {
+      // An object's own copy of a key is the one that the engine looks up fastest.
+      const [text] = Object.keys({ [this.string()]: 0 });
+      keys[slot] = { text, bytes: new Uint8Array(bytes.subarray(start, this.position)) };
+    }
     if (!this.take(COLON)) throw new JsonFault('expected :', this.position);
-    return key;
+    return keys[slot].text;
   }
 
   private object(depth: number): Record<string, unknown> {
@@ -108,40 +125,62 @@ export class JsonParser {
 
   private list(depth: number): unknown[] {
     if (this.take(CLOSE_LIST)) return [];
-    // Most of a dataset is lists of numbers. Kept apart from other values, they stay unboxed.
-    const numbers: number[] = [];
-    while (this.shortNumber()) {
-      numbers.push(this.number);
-      if (!this.hasMore(CLOSE_LIST)) return numbers;
-      this.peek();
-    }
+    const count = this.shortNumbers(true);
+    if (count > 0 && this.take(CLOSE_LIST)) return this.copyNumbers(count);
     const values: unknown[] = [];
-    for (const number of numbers) values.push(number);
-    do values.push(this.value(depth));
-    while (this.hasMore(CLOSE_LIST));
+    for (let i = 0; i < count; i++) values.push(this.numbers[i]);
+    if (count === 0) values.push(this.value(depth));
+    while (this.hasMore(CLOSE_LIST)) values.push(this.value(depth));
     return values;
   }
 
-  /** Reads a well-formed number of few digits and no exponent, or reads nothing. */
-  private shortNumber(): boolean {
+  /** Made apart from other lists, these stay unboxed. */
+  private copyNumbers(count: number): number[] {
+    const { numbers } = this;
+    const copy = new Array<number>(count);
+    for (let i = 0; i < count; i++) copy[i] = numbers[i];
+    return copy;
+  }
+
+  /**
+   * Reads a well-formed number of few digits and no exponent into `numbers`, or as many as follow each other in a
+   * list, and gives their count. Most of a dataset passes through this loop, so it calls nothing.
+   */
+  private shortNumbers(several: boolean): number {
     const { bytes } = this;
-    const negative = bytes[this.position] === MINUS;
-    const start = negative ? this.position + 1 : this.position;
-    let end = start;
-    let digits = 0;
-    let byte = bytes[end];
-    for (; isDigit(byte); byte = bytes[++end]) digits = digits * 10 + (byte - ZERO);
-    const whole = end - start;
-    if (whole === 0 || (whole > 1 && bytes[start] === ZERO)) return false;
-    let decimals = 0;
-    if (byte === DOT) {
-      for (byte = bytes[++end]; isDigit(byte); byte = bytes[++end], decimals++) digits = digits * 10 + (byte - ZERO);
-      if (decimals === 0) return false;
+    let { numbers, position: end, position: at } = this;
+    let count = 0;
+    for (;;) {
+      const negative = bytes[at] === MINUS;
+      if (negative) at++;
+      const start = at;
+      let byte = bytes[at];
+      let digits = 0;
+      for (; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
+      const whole = at - start;
+      if (whole === 0 || (whole > 1 && bytes[start] === ZERO)) break;
+      let decimals = 0;
+      if (byte === DOT) {
+        for (byte = bytes[++at]; byte >= ZERO && byte <= NINE; byte = bytes[++at]) digits = digits * 10 + (byte - ZERO);
+        decimals = at - start - whole - 1;
+        if (decimals === 0) break;
+      }
+      if (whole + decimals > EXACT_DIGITS || byte === LOWER_E || byte === UPPER_E) break;
+      if (count === numbers.length) numbers = this.growNumbers();
+      numbers[count++] = (negative ? -digits : digits) / POWERS_OF_TEN[decimals];
+      end = at;
+      if (!several || byte !== COMMA) break;
+      do byte = bytes[++at];
+      while (byte <= SPACE && isSpace(byte));
     }
-    if (whole + decimals > EXACT_DIGITS || byte === LOWER_E || byte === UPPER_E) return false;
-    this.number = (negative ? -digits : digits) / POWERS_OF_TEN[decimals];
     this.position = end;
-    return true;
+    return count;
+  }
+
+  private growNumbers(): Float64Array<ArrayBuffer> {
+    const larger = new Float64Array(2 * this.numbers.length);
+    larger.set(this.numbers);
+    return (this.numbers = larger);
   }
 
   private longNumber(): number | bigint {
@@ -196,5 +235,11 @@ export class JsonParser {
   }
 }
 
+const smallTexts = new JsonParser(Buffer.alloc(0));
+
 /** Parses text that this package wrote. */
-export const parseJson = (text: string): unknown => new JsonParser(Buffer.from(`${text}\0`)).value();
+export function parseJson(text: string): unknown {
+  smallTexts.bytes = Buffer.from(`${text}\0`);
+  smallTexts.position = 0;
+  return smallTexts.value();
+}

@@ -44,9 +44,9 @@ export function buildIndex(draft: Draft): DatasetIndex {
   };
   const instances = groupByImage(draft, joined);
 
-  // Paths and messages stay out, so that moving the files changes nothing.
-  const hash = createHash('sha256').update(stringifyJson(content));
-  for (const block of draft.records.blocks) hash.update(new Uint8Array(block));
+  // Paths and messages stay out, so that moving the files changes nothing. SHA-1 is enough to notice a change, and quick.
+  const hash = createHash('sha1').update(stringifyJson(content));
+  for (const block of draft.records.contents()) hash.update(block);
   hash.update(instances.starts).update(instances.addresses).update(instances.labels);
   hash.update(Uint8Array.from(errorAddresses, (address) => Number(address >= 0)));
   return {

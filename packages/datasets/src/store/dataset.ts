@@ -88,7 +88,10 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       const file = imagePath(folder, image.name);
       if (index.errorAddresses[position] >= 0) {
         const error = errors.seek(index.errorAddresses[position]).json<SerializedError>();
-        throw locateError(deserializeError(error), { file, imageId });
+        // The error names the file of labels, but people know an image by its own name.
+        const reason =
+          error.annotationId === undefined ? error.reason : `in the labels of ${image.name}, ${error.reason}`;
+        throw locateError(deserializeError({ ...error, reason }), { file, imageId });
       }
       const instances: InstanceInput[] = [];
       for (let i = starts[position]; i < starts[position + 1]; i++) instances.push(instanceAt(i, image));

@@ -14,23 +14,23 @@ const MAX_SCALED = 2 ** 29;
 /** Writes records into SharedArrayBuffers, which grow by whole blocks so that nothing is ever copied. */
 export class HeapWriter {
   readonly blocks: SharedArrayBuffer[] = [];
-  private block = new Uint8Array(new SharedArrayBuffer(0));
-  private used = 0;
-  private record = Buffer.alloc(1024);
-  private length = 0;
+  private block = Buffer.from(new SharedArrayBuffer(0));
+  /** Where the unfinished record starts and ends in the last block. */
+  private start = 0;
+  private end = 0;
   private scaled = new Int32Array(1024);
 
   /** A whole number below 2^31, seven bits to a byte. */
   count(value: number): void {
     this.reserve(5);
-    this.putCount(value);
+    this.end = putCount(this.block, this.end, value);
   }
 
   text(value: string): void {
     const length = Buffer.byteLength(value);
     this.count(length);
     this.reserve(length);
-    this.length += this.record.write(value, this.length);
+    if (length > 0) this.end += this.block.write(value, this.end, length);
   }
 
   json(value: unknown): void {
@@ -50,30 +50,29 @@ export class HeapWriter {
     this.count(length);
     this.count(form);
     this.reserve(8 * length);
-    const { record, scaled } = this;
-    for (let i = 0; i < length; i++) {
-      if (form === FLOAT64) this.length = record.writeDoubleLE(values[i], this.length);
-      else if (form === FLOAT32) this.length = record.writeFloatLE(values[i], this.length);
-      else {
+    const { block, scaled } = this;
+    let { end } = this;
+    if (form === FLOAT64) for (let i = 0; i < length; i++) end = block.writeDoubleLE(values[i], end);
+    else if (form === FLOAT32) for (let i = 0; i < length; i++) end = block.writeFloatLE(values[i], end);
+    else {
+      for (let i = 0; i < length; i++) {
         const step = i < 2 ? scaled[i] : scaled[i] - scaled[i - 2];
-        this.putCount((step << 1) ^ (step >> 31));
+        end = putCount(block, end, (step << 1) ^ (step >> 31));
       }
     }
+    this.end = end;
   }
 
   /** Ends the record, and gives its address. */
   commit(): number {
-    if (this.used + this.length > this.block.length) {
-      const next = Math.min(Math.max(2 * this.block.length, FIRST_BLOCK_BYTES), FULL_BLOCK_BYTES);
-      this.block = new Uint8Array(new SharedArrayBuffer(Math.max(next, this.length)));
-      this.blocks.push(this.block.buffer);
-      this.used = 0;
-    }
-    const address = (this.blocks.length - 1) * BLOCK_STRIDE + this.used;
-    this.block.set(new Uint8Array(this.record.buffer, this.record.byteOffset, this.length), this.used);
-    this.used += this.length;
-    this.length = 0;
+    const address = (this.blocks.length - 1) * BLOCK_STRIDE + this.start;
+    this.start = this.end;
     return address;
+  }
+
+  /** The blocks, without the unused end of the last. */
+  contents(): Uint8Array[] {
+    return [...this.blocks.slice(0, -1).map((block) => new Uint8Array(block)), this.block.subarray(0, this.end)];
   }
 
   private chooseForm(values: ArrayLike<number>): number {
@@ -96,17 +95,22 @@ export class HeapWriter {
     return true;
   }
 
-  private putCount(value: number): void {
-    const { record } = this;
-    let at = this.length;
-    for (; value > 127; value >>>= 7) record[at++] = value | 128;
-    record[at] = value;
-    this.length = at + 1;
-  }
-
+  /** Where the block is full, the unfinished record moves to a new one. */
   private reserve(bytes: number): void {
-    if (this.length + bytes > this.record.length) this.record = Buffer.concat([this.record], 2 * (this.length + bytes));
+    if (this.end + bytes <= this.block.length) return;
+    const usual = Math.min(Math.max(2 * this.block.length, FIRST_BLOCK_BYTES), FULL_BLOCK_BYTES);
+    const next = Buffer.from(new SharedArrayBuffer(Math.max(usual, 2 * (this.end - this.start) + bytes)));
+    this.end = this.block.copy(next, 0, this.start, this.end);
+    this.start = 0;
+    this.block = next;
+    this.blocks.push(next.buffer);
   }
+}
+
+function putCount(block: Uint8Array, at: number, value: number): number {
+  for (; value > 127; value >>= 7) block[at++] = value | 128;
+  block[at] = value;
+  return at + 1;
 }
 
 /** Reads what HeapWriter wrote, in the same order. */

@@ -1,5 +1,5 @@
 import { basename, dirname, join, posix, relative, resolve } from 'node:path';
-import { badOption, isMasklineError, locateError, MasklineError } from '@maskline/core';
+import { badOption, isMasklineError, locateError, type MasklineError } from '@maskline/core';
 import { setDeclaredSize } from '../coco/entries.js';
 import { filesByStem, hasExtension, isFile, isImageName, MAX_LIST_SIZE, namesIn, readLines } from '../files.js';
 import { stemOf, subFolder, withoutExtension, withSlashes } from '../files.js';

@@ -3,7 +3,7 @@ import { XMLParser } from 'fast-xml-parser';
 import { readText } from '../files.js';
 import { show, showSome } from '../findings.js';
 import { isObject } from '../options.js';
-import { toFlag, toNumber } from '../values.js';
+import { toFlag, toName, toNumber } from '../values.js';
 
 type Element = Record<string, unknown>;
 
@@ -27,10 +27,11 @@ const parser = new XMLParser({ parseTagValue: false, removeNSPrefix: true, ignor
 const elementOf = (value: unknown): Element => (isObject(value) ? value : {});
 
 export function readVocFile(file: string): VocFile {
-  const text = readText(file);
+  const text = readText(file).trim();
+  if (text === '') throw new MasklineError('BAD_XML', 'the file is empty', { file });
   let document: Element;
   try {
-    document = parser.parse(text.trimStart(), true) as Element;
+    document = parser.parse(text, true) as Element;
   } catch (cause) {
     throw new MasklineError('BAD_XML', `not valid XML: ${(cause as Error).message}`, { file, cause });
   }
@@ -57,5 +58,5 @@ function readObject(element: Element, number: number, file: string): VocObject {
   const difficult = element.difficult === 'Unspecified' ? false : toFlag(element.difficult);
   if (difficult === undefined) return refuse('BAD_ANNOTATION', 'it needs 0 or 1 as <difficult>', element.difficult);
   // VOC counts pixels from 1 and includes the last one.
-  return { name: name.normalize(), box: [left - 1, top - 1, right, bottom], difficult, element };
+  return { name: toName(name), box: [left - 1, top - 1, right, bottom], difficult, element };
 }

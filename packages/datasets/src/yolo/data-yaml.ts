@@ -6,7 +6,7 @@ import { imagePath, readText, withSlashes } from '../files.js';
 import { show } from '../findings.js';
 import { isObject } from '../options.js';
 import type { Draft } from '../store/draft.js';
-import { toNumber } from '../values.js';
+import { toName, toNumber } from '../values.js';
 import { isSplitName, type KeypointShape, readClassList, severalSplits, type YoloLayout } from './layout.js';
 
 export const MAX_CLASSES = 100_000;
@@ -63,7 +63,7 @@ function readYaml(file: string): Yaml {
     throw new MasklineError('BAD_YAML', `not valid YAML: ${(cause as Error).message.split(':\n')[0]}`, { file, cause });
   }
   if (isObject(yaml)) return yaml;
-  throw badYaml(file, 'the file', 'a mapping with train and names', yaml);
+  throw badYaml(file, 'the file', 'a mapping with train and names', yaml ?? 'empty');
 }
 
 function badYaml(file: string, key: string, expected: string, actual: unknown): MasklineError {
@@ -100,7 +100,7 @@ function readNames({ names, nc }: Yaml, file: string, roots: readonly string[]):
   const entries: [string, unknown][] = typeof names === 'object' ? Object.entries(names) : [['', names]];
   const categories = entries.map(([key, name], id) => {
     // A label is a position, so a gap in the numbers would shift the classes after it.
-    if (key === String(id) && typeof name === 'string') return { id, name };
+    if (key === String(id) && typeof name === 'string') return { id, name: toName(name) || key };
     throw badYaml(file, 'names', 'a list of names, or names numbered from 0 with no gaps', names);
   });
   if (count && count !== categories.length) throw badYaml(file, 'nc', `${categories.length}, as in names`, count);

@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { badOption, type Category, MasklineError } from '@maskline/core';
 import { isFile, namesIn, readLines, subFolder } from '../files.js';
 import type { DatasetOptions } from '../options.js';
+import { toName } from '../values.js';
 
 export interface KeypointShape {
   readonly count: number;
@@ -57,5 +58,5 @@ export function readClassList(folders: readonly string[]): Category[] | undefine
   const file = folders.flatMap((folder) => [join(folder, 'classes.txt'), join(folder, 'obj.names')]).find(isFile);
   if (file === undefined) return undefined;
   const names = readLines(file).filter(Boolean);
-  return names.map((name, id) => ({ id, name }));
+  return names.map((name, id) => ({ id, name: toName(name) }));
 }

@@ -1,0 +1,47 @@
+"""Reads a COCO file with pycocotools, or a VOC instance map with Pillow, and prints the masks."""
+
+import contextlib
+import json
+import sys
+from typing import Any
+
+import numpy as np
+from PIL import Image
+from pycocotools import mask as mask_utils
+from pycocotools.coco import COCO
+
+VOC_VOID = 255
+
+
+def counts_of(rle: Any) -> str:
+    counts = rle["counts"]
+    return counts if isinstance(counts, str) else str(counts.decode())
+
+
+def read_coco(path: str) -> list[dict[str, Any]]:
+    with contextlib.redirect_stdout(None):
+        coco = COCO(path)
+    return [
+        {
+            "id": image_id,
+            "annotationIds": [each["id"] for each in coco.imgToAnns[image_id]],
+            "categoryIds": [each["category_id"] for each in coco.imgToAnns[image_id]],
+            "masks": [counts_of(coco.annToRLE(each)) for each in coco.imgToAnns[image_id]],
+        }
+        for image_id in coco.imgs
+    ]
+
+
+def read_instance_map(path: str) -> list[str]:
+    values = np.asarray(Image.open(path))
+    numbers = [number for number in np.unique(values) if number not in (0, VOC_VOID)]
+    masks = [np.asfortranarray(values == number, dtype=np.uint8) for number in numbers]
+    return [counts_of(mask_utils.encode(mask)) for mask in masks]
+
+
+if __name__ == "__main__":
+    request = json.load(sys.stdin)
+    if "coco" in request:
+        json.dump(read_coco(request["coco"]), sys.stdout)
+    else:
+        json.dump(read_instance_map(request["instanceMap"]), sys.stdout)
