@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from pycocotools import mask as mask_utils
-from pycocotools.coco import COCO
+from pycocotools import mask as mask_utils  # type: ignore[import-untyped,unused-ignore]
+from pycocotools.coco import COCO  # type: ignore[import-untyped,unused-ignore]
 
 VOC_VOID = 255
 

@@ -1,37 +1,19 @@
-import { basename, dirname, join, posix, relative, resolve } from 'node:path';
-import { badOption, isMasklineError, locateError, type MasklineError } from '@maskline/core';
+import { join, posix, relative } from 'node:path';
+import { isMasklineError, locateError, type MasklineError } from '@maskline/core';
 import { setDeclaredSize } from '../coco/entries.js';
-import { filesByStem, hasExtension, isFile, isImageName, MAX_LIST_SIZE, namesIn, readLines } from '../files.js';
-import { stemOf, subFolder, withoutExtension, withSlashes } from '../files.js';
-import { showSome } from '../findings.js';
-import { chooseFolder, completeImages, rejectFile } from '../image-files.js';
+import { stemOf, withSlashes } from '../files.js';
+import { completeImages, rejectFile } from '../image-files.js';
 import { type DatasetOptions, pickFields } from '../options.js';
 import { Draft, type DraftImage } from '../store/draft.js';
 import { readInstanceMap } from './instance-map.js';
+import { vocLayout } from './layout.js';
 import { readVocFile, type VocFile } from './xml.js';
 
 /** Reads Pascal VOC: its own layout, or a folder of XML files as labelImg and Roboflow write it. */
 export async function readVoc(path: string, options: DatasetOptions): Promise<Draft> {
   const draft = new Draft('voc', path, options);
-  const { split } = options;
-  const root = basename(resolve(path)).toLowerCase() === 'annotations' ? dirname(resolve(path)) : resolve(path);
-  const usualFolder = subFolder(root, 'Annotations');
-  const splitFolder = usualFolder || !split ? undefined : subFolder(root, split);
-  const xmlFolder = usualFolder ?? splitFolder ?? root;
-  const xmlFiles = filesByStem(xmlFolder, (name) => hasExtension(name, '.xml'));
-  const stems = new Set(split && !splitFolder ? readImageSet(root, split) : xmlFiles.keys());
-
-  const candidates = [subFolder(root, 'JPEGImages'), subFolder(root, 'images'), xmlFolder, root];
-  const found = (folder: string): number =>
-    [...filesByStem(folder, isImageName).keys()].filter((s) => stems.has(s)).length;
-  draft.folder = chooseFolder(
-    draft,
-    candidates.filter((folder) => folder !== undefined),
-    found,
-  );
-  const imageFiles = filesByStem(draft.folder, isImageName);
-  const mapFolder = options.ignoreMasks ? undefined : subFolder(root, 'SegmentationObject');
-  const maps = filesByStem(mapFolder, (name) => hasExtension(name, '.png'));
+  const { stems, xmlFolder, imagesFolder, xmlFiles, imageFiles, instanceMaps } = vocLayout(draft);
+  draft.folder = imagesFolder;
 
   const names = new Set<string>();
   const read = (stem: string): VocFile | MasklineError => {
@@ -55,7 +37,7 @@ export async function readVoc(path: string, options: DatasetOptions): Promise<Dr
     };
     draft.images.push(image);
     if (isMasklineError(content)) rejectFile(draft, image, locateError(content, { imageId: stem }));
-    else await addObjects(draft, image, content, xmlFiles.get(stem), maps.get(stem));
+    else await addObjects(draft, image, content, xmlFiles.get(stem), instanceMaps.get(stem));
   }
   // Classes are gathered from outside the split too, so that every split has the same labels.
   for (const stem of xmlFiles.keys()) if (!stems.has(stem)) read(stem);
@@ -72,23 +54,6 @@ function tryToRead(file: string): VocFile | MasklineError {
   } catch (error) {
     return locateError(error, { file });
   }
-}
-
-/** The names in `ImageSets/Main/<split>.txt`, or under `Segmentation`, or in a list such as `Layout/val`. */
-function readImageSet(root: string, split: string): string[] {
-  const sets = subFolder(root, 'ImageSets') ?? root;
-  const folders = [subFolder(sets, 'Main'), subFolder(sets, 'Segmentation'), sets].filter((each) => each !== undefined);
-  const list = folders.map((folder) => join(folder, `${split}.txt`)).find(isFile);
-  if (!list) {
-    const lists = folders.flatMap(namesIn).filter((name) => hasExtension(name, '.txt') && !name.includes('_'));
-    const choices = showSome([...new Set(lists.map(withoutExtension))]) || 'there is none';
-    throw badOption('dataset', 'split', `a list under ImageSets (${choices})`, split);
-  }
-  // A list for one class follows each name with 1 or 0 where the class is present, and -1 where it is not.
-  const lines = readLines(list, MAX_LIST_SIZE).filter((line) => line !== '' && !/\s-1$/.test(line));
-  return lines
-    .map((line) => line.replace(/\s+[01]$/, ''))
-    .map((name) => (isImageName(name) ? stemOf(name) : name.normalize()));
 }
 
 async function addObjects(
