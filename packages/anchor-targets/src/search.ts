@@ -39,12 +39,17 @@ function addSharing({ first, x, y }: Lattice, box: Box, area: number, found: num
   const tallest = Math.min(y.longest, box[3] - box[1]);
   const needed = area * MARGIN;
   if (widest * tallest < needed || widest * tallest === 0) return;
-  const [width, height] = [needed / tallest, needed / widest];
+  const width = needed / tallest;
+  const height = needed / widest;
   const firstColumn = countBelow(x.ends, box[0] + width);
   const endColumn = countBelow(x.starts, box[2] - width);
   const endRow = countBelow(y.starts, box[3] - height);
   for (let row = countBelow(y.ends, box[1] + height); row < endRow; row++) {
-    for (let column = firstColumn; column < endColumn; column++) found.push(first + row * y.step + column * x.step);
+    const sharedHeight = Math.min(y.ends[row], box[3]) - Math.max(y.starts[row], box[1]);
+    for (let column = firstColumn; column < endColumn; column++) {
+      const sharedWidth = Math.min(x.ends[column], box[2]) - Math.max(x.starts[column], box[0]);
+      if (sharedWidth * sharedHeight >= needed) found.push(first + row * y.step + column * x.step);
+    }
   }
 }
 

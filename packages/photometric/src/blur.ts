@@ -1,5 +1,5 @@
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectRange, transform } from '@maskline/core';
-import type { Transform } from '@maskline/core';
+import { expectNotNormalized, type Transform } from '@maskline/core';
 import { gaussianBlur, mapPixels } from '@maskline/pixels';
 import { drawFrom, optionsOf, type Range } from './options.js';
 
@@ -28,6 +28,7 @@ export function blur(options: BlurOptions = {}): Transform {
     if (size % 2 === 0) throw badOption('blur', 'size', 'odd', size);
   }
   return transform('blur', (sample, random) => {
+    expectNotNormalized(sample);
     if (!random.chance(probability)) return sample;
     const sigma = drawFrom(sigmas, random);
     return mapPixels(sample, (picture) => gaussianBlur(picture, { sigma, size: size ?? 2 * Math.ceil(3 * sigma) + 1 }));

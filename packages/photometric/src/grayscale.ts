@@ -13,6 +13,6 @@ export function grayscale(options: GrayscaleOptions = {}): Transform {
   expectNoOtherOptions('grayscale', unknown);
   expectBetween('grayscale', 'probability', probability, 0, 1);
   return transform('grayscale', (sample, random) =>
-    random.chance(probability) ? changeColors(sample, scaleFromGray(0)) : sample,
+    changeColors(sample, ...(random.chance(probability) ? [scaleFromGray(0)] : [])),
   );
 }
