@@ -1,10 +1,22 @@
-import { type EncodedPicture, expectNoOtherOptions, expectOneOf, IDENTITY, type Picture } from '@maskline/core';
+import {
+  chain,
+  type EncodedPicture,
+  expectNoOtherOptions,
+  expectOneOf,
+  IDENTITY,
+  invert,
+  type Matrix,
+  type Picture,
+  scaling,
+  type Size,
+} from '@maskline/core';
 import { decodeBmp } from './bmp.js';
 import { cacheKey, type DecodeCache } from './cache.js';
 import type { Decoded, Shrink } from './decoded.js';
 import { readHeader } from './header.js';
 import { namingFile } from './image-errors.js';
-import { orient } from './orient.js';
+import { decodeBaseline, type ReducedRgb } from './jpeg/baseline-decoder.js';
+import { orient, orientationMatrix } from './orient.js';
 import { planDecode } from './plan.js';
 import { readContent } from './read-file.js';
 import { decodeWithSharp } from './sharp-decoder.js';
@@ -43,15 +55,25 @@ export async function decode(
 
 async function decodeThroughCache(picture: EncodedPicture, shrink: Shrink, cache?: DecodeCache): Promise<Decoded> {
   const key = cache && cacheKey(picture, shrink);
-  const decoded = (key && cache.get(key)) || (await namingFile(picture.file, decodeFile(picture)));
+  const decoded = (key && cache.get(key)) || (await namingFile(picture.file, decodeFile(picture, shrink)));
   if (key) cache.offer(key, decoded);
   return decoded;
 }
 
-async function decodeFile(picture: EncodedPicture): Promise<Decoded> {
+async function decodeFile(picture: EncodedPicture, shrink: Shrink): Promise<Decoded> {
   const bytes = await readContent(picture.file);
   const header = await readHeader(bytes);
   const { orientation, warnings } = planDecode(header, picture);
-  const stored = header.format === 'bmp' ? decodeBmp(bytes) : await decodeWithSharp(bytes, header, picture.whiteLevel);
-  return { ...orient(stored, orientation), toPicture: IDENTITY, warnings };
+  const baseline = decodeBaseline(bytes, shrink);
+  const stored =
+    baseline ?? (header.format === 'bmp' ? decodeBmp(bytes) : await decodeWithSharp(bytes, header, picture.whiteLevel));
+  const { width, height, data } = orient(stored, orientation);
+  const toPicture = baseline && baseline.shrink > 1 ? enlarging(baseline, header, orientation) : IDENTITY;
+  return { width, height, data, toPicture, warnings };
+}
+
+/** Reduced pixels start at the stored top left, so their overhang ends up on whichever side the orientation puts it. */
+function enlarging(reduced: ReducedRgb, stored: Size, orientation: number): Matrix {
+  const toReduced = invert(orientationMatrix(reduced, orientation));
+  return chain(toReduced, scaling(reduced.shrink), orientationMatrix(stored, orientation));
 }

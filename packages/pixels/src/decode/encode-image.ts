@@ -1,5 +1,5 @@
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
-import sharp from 'sharp';
+import { loadSharp } from './load-sharp.js';
 
 export interface EncodeOptions {
   readonly format: 'png' | 'jpeg';
@@ -20,6 +20,7 @@ export async function encodeImage(raw: RawPicture, options: EncodeOptions): Prom
     throw badOption('encodeImage', 'data.length', `${width * height * 3} for ${width}x${height} RGB`, data.length);
   }
 
+  const sharp = await loadSharp();
   const image = sharp(data, { raw: { width, height, channels: 3 }, limitInputPixels: false });
   if (overlaySvg !== undefined) {
     image.composite([{ input: Buffer.from(overlaySvg), left: 0, top: 0, limitInputPixels: false }]).removeAlpha();

@@ -1,7 +1,8 @@
-import sharp, { type Metadata, type Sharp } from 'sharp';
+import type { Metadata, Sharp } from 'sharp';
 import type { Rgb } from './decoded.js';
 import type { Header, ImageFormat } from './header.js';
 import { brokenImage, decoderFailed, unsupportedImage } from './image-errors.js';
+import { loadSharp } from './load-sharp.js';
 
 /** Stored values, as Pillow gives them. `error` forgives stray bytes but not a cut. The pixel limit is our own. */
 const INPUT = { ignoreIcc: true, failOn: 'error', limitInputPixels: false } as const;
@@ -25,6 +26,7 @@ export async function readSharpHeader(bytes: Buffer): Promise<Header> {
 }
 
 async function readMetadata(bytes: Buffer, format: ImageFormat): Promise<Metadata> {
+  const sharp = await loadSharp();
   try {
     return await sharp(bytes, INPUT).metadata();
   } catch (error) {
@@ -40,6 +42,7 @@ function describeContent(start: string): string {
 
 export async function decodeWithSharp(bytes: Buffer, header: Header, whiteLevel?: number): Promise<Rgb> {
   const { width, height, format, bitDepth, cmyk } = header;
+  const sharp = await loadSharp();
   const channels = cmyk ? 4 : 3;
   const { data: samples, info } = await toStoredChannels(sharp(bytes, INPUT), header)
     .raw({ depth: bitDepth === 16 ? 'ushort' : 'uchar' })

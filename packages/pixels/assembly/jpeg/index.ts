@@ -1,0 +1,78 @@
+// A decoder for baseline JPEGs that gives libjpeg's pixels exactly. It trusts the header, which the caller has checked,
+// and gives up on a scan with anything wrong in it. Call loadFile, addComponent for each, start, then nextLines.
+
+import { reserve, resetArena } from './arena';
+import { BLOCK, BLOCK_BYTES, loadQuantization } from './block';
+import { componentAt } from './component';
+import { buildTable, pairEntries, TABLE_BYTES } from './huffman-table';
+import { startOutput, writeLines } from './output';
+import { endsImage, readMcuRow, startScan } from './scan';
+
+let file: usize = 0;
+let fileLength: usize = 0;
+let componentCount = 0;
+let mcusAcross = 0;
+let mcuHeight = 0;
+let mcuRow = 0;
+let outputHeight = 0;
+let linesDone = 0;
+let strip: usize = 0;
+let lastDcDefinition: usize = 0;
+let lastAcDefinition: usize = 0;
+
+/** Returns the address to copy the file to. Other functions take offsets into it. */
+export function loadFile(length: usize, columnsOfMcus: i32): usize {
+  resetArena();
+  memory.fill(BLOCK, 0, BLOCK_BYTES);
+  file = reserve(length);
+  fileLength = length;
+  mcusAcross = columnsOfMcus;
+  componentCount = mcuRow = linesDone = 0;
+  // A marker that means nothing, for a file that is cut off to end on.
+  store<u16>(file + length, 0xffff);
+  return file;
+}
+
+export function addComponent(across: i32, down: i32, blockSize: i32, quantization: usize, dc: usize, ac: usize): void {
+  const component = componentAt(componentCount++);
+  component.blocksAcross = across;
+  component.blocksDown = down;
+  component.blockSize = blockSize;
+  component.stride = (mcusAcross * across * blockSize + 31) & ~15;
+  component.plane = reserve(2 * down * blockSize * component.stride);
+  component.quantization = reserve(BLOCK_BYTES);
+  loadQuantization(component.quantization, file + quantization);
+  // Cb and Cr nearly always share their tables, and one copy leaves more room in the processor's cache.
+  if (componentCount == 3 && dc == lastDcDefinition && ac == lastAcDefinition) {
+    component.dcTable = componentAt(1).dcTable;
+    component.acTable = componentAt(1).acTable;
+    return;
+  }
+  buildTable((component.dcTable = reserve(TABLE_BYTES)), file + dc);
+  buildTable((component.acTable = reserve(TABLE_BYTES)), file + ac);
+  pairEntries(component.acTable);
+  lastDcDefinition = dc;
+  lastAcDefinition = ac;
+}
+
+/** Returns the address at which `nextLines` writes. The size is the output's. */
+export function start(width: i32, height: i32, scanStart: usize, restartInterval: i32): usize {
+  mcuHeight = componentAt(0).blocksDown * componentAt(0).blockSize;
+  outputHeight = height;
+  strip = reserve((mcuHeight + 1) * width * 3);
+  startOutput(width, height, componentCount);
+  startScan(file + scanStart, fileLength - scanStart, componentCount, restartInterval);
+  return strip;
+}
+
+/** Decodes one row of MCUs. Returns the number of RGB lines written, or -1 if the data is damaged. */
+export function nextLines(): i32 {
+  if (!readMcuRow(mcuRow++, mcusAcross)) return -1;
+  const isLast = mcuRow * mcuHeight >= outputHeight;
+  if (isLast && !endsImage()) return -1;
+  // A row's last line waits for the chroma below it.
+  const top = linesDone;
+  linesDone = isLast ? outputHeight : mcuRow * mcuHeight - 1;
+  writeLines(top, linesDone, strip);
+  return linesDone - top;
+}

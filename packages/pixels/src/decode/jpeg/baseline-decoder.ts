@@ -1,0 +1,72 @@
+import { readFileSync } from 'node:fs';
+import type { Rgb, Shrink } from '../decoded.js';
+import { readBaselineHeader } from './baseline-header.js';
+
+export interface ReducedRgb extends Rgb {
+  readonly shrink: Shrink;
+}
+
+/** The exports of assembly/jpeg. */
+interface Kernel {
+  readonly memory: WebAssembly.Memory;
+  loadFile(length: number, mcusAcross: number): number;
+  addComponent(across: number, down: number, blockSize: number, quantization: number, dc: number, ac: number): void;
+  start(width: number, height: number, scanStart: number, restartInterval: number): number;
+  nextLines(): number;
+}
+
+/** WebAssembly memory never shrinks, and the kernel holds a file twice. */
+const MAX_FILE_BYTES = 32 * 2 ** 20;
+/** libjpeg's limit. */
+const MAX_SIDE = 65500;
+/** libjpeg does not interpolate chroma in images narrower than this. */
+const MIN_UPSAMPLED_WIDTH = 5;
+
+let loadedKernel: Kernel | undefined;
+
+function loadKernel(): Kernel {
+  const module = new WebAssembly.Module(readFileSync(new URL('baseline.wasm', import.meta.url)));
+  return new WebAssembly.Instance(module).exports as unknown as Kernel;
+}
+
+/**
+ * Decodes the ordinary JPEG on the calling thread, to the same pixels as libjpeg, and says how far it reduced them.
+ * Undefined for anything unusual or damaged, which is left for sharp to decode or refuse.
+ */
+export function decodeBaseline(bytes: Buffer, mostShrink: Shrink): ReducedRgb | undefined {
+  const header = bytes.length <= MAX_FILE_BYTES && readBaselineHeader(bytes);
+  if (!header || Math.max(header.width, header.height) > MAX_SIDE) return undefined;
+  const [luma, ...chroma] = header.components;
+  // Chroma that is halved one way only would be stretched from one sample a block, without interpolation.
+  const shrink = mostShrink === 8 && luma.across !== luma.down ? 4 : mostShrink;
+  const [width, height] = [Math.ceil(header.width / shrink), Math.ceil(header.height / shrink)];
+  const lumaSize = 8 / shrink;
+  // Chroma that is halved both ways is reduced less, in place of being upsampled.
+  const chromaSize = luma.across === 2 && luma.down === 2 ? Math.min(2 * lumaSize, 8) : lumaSize;
+  if (luma.across * lumaSize > chromaSize && width < MIN_UPSAMPLED_WIDTH) return undefined;
+
+  const kernel = (loadedKernel ??= loadKernel());
+  const file = kernel.loadFile(bytes.length, Math.ceil(header.width / (8 * luma.across)));
+  new Uint8Array(kernel.memory.buffer).set(bytes, file);
+  for (const component of [luma, ...chroma]) {
+    const { across, down, quantization, dc, ac } = component;
+    kernel.addComponent(across, down, component === luma ? lumaSize : chromaSize, quantization, dc, ac);
+  }
+  const strip = kernel.start(width, height, header.scanStart, header.restartInterval);
+  const data = collectLines(kernel, strip, width * 3, height);
+  return data && { width, height, data, shrink };
+}
+
+/** A call for each strip keeps the strip in the processor's cache, and lets V8 swap in optimised code early. */
+function collectLines(kernel: Kernel, strip: number, lineBytes: number, height: number): Uint8Array | undefined {
+  const { buffer } = kernel.memory;
+  // Every byte is written before anyone sees it, so it need not be zeroed first.
+  const data = new Uint8Array(Buffer.allocUnsafeSlow(lineBytes * height).buffer);
+  for (let y = 0; y < height;) {
+    const lines = kernel.nextLines();
+    if (lines < 0) return undefined;
+    data.set(new Uint8Array(buffer, strip, lines * lineBytes), y * lineBytes);
+    y += lines;
+  }
+  return data;
+}
