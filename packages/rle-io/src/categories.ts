@@ -2,7 +2,7 @@ import { badOption, type Category, type Id } from '@maskline/core';
 
 export type Categories = readonly Pick<Category, 'id'>[];
 
-/** The ids in the order of their labels: numbers rising, then strings in the order given. */
+/** The ids in the order of their labels: numbers rising, then strings. */
 export function idsByLabel(stage: string, categories: Categories | undefined): Id[] {
   const listed: unknown = categories;
   const ids: unknown[] = Array.isArray(listed) ? listed.map((category: Partial<Category> | null) => category?.id) : [];
@@ -10,7 +10,7 @@ export function idsByLabel(stage: string, categories: Categories | undefined): I
     throw badOption(stage, 'categories', "the dataset's categories, each with an id of its own", categories);
   }
   const numbers = ids.filter((id) => typeof id !== 'string').sort((a, b) => (a < b ? -1 : 1));
-  return [...numbers, ...ids.filter((id) => typeof id === 'string')];
+  return [...numbers, ...ids.filter((id) => typeof id === 'string').sort()];
 }
 
 const isId = (id: unknown): id is Id => typeof id === 'number' || typeof id === 'string' || typeof id === 'bigint';

@@ -71,7 +71,9 @@ export function expectMirror(stage: string, mirror: readonly number[] | undefine
 }
 
 function expectUnmoved(stage: string, sample: Sample): void {
-  if (sample.matrix.every((value, index) => value === IDENTITY[index])) return;
+  const { picture } = sample.source;
+  const sameSize = sample.width === picture.width && sample.height === picture.height;
+  if (sameSize && sample.matrix.every((value, index) => value === IDENTITY[index])) return;
   const reason = 'annotations are in source coordinates, but the sample has been moved; add them before any transform';
   throw new MasklineError('ALREADY_MOVED', reason, { stage, ...placeOf(sample), kind: 'usage' });
 }
