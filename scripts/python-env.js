@@ -15,7 +15,7 @@ export const venvPython = () => join(venv, windows ? 'Scripts/python.exe' : 'bin
  * @param {string} file
  */
 export function installRequirements(file) {
-  /** @type {(command: string, ...args: string[]) => void} */
+  /** @type {(command: string, ...args: string[]) => unknown} */
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
   if (!existsSync(venvPython())) {
     run(windows ? 'python' : 'python3', '-m', 'venv', venv);

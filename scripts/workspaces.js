@@ -1,0 +1,16 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const checkout = fileURLToPath(new URL('..', import.meta.url));
+
+/** @param {string} folder */
+export const readManifest = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+
+/** Every package that is published. `path` is relative to the root, with forward slashes. */
+export function workspaces(root = checkout) {
+  const paths = [...readdirSync(join(root, 'packages')).map((name) => `packages/${name}`), 'apps/cli'];
+  return paths
+    .filter((path) => existsSync(join(root, path, 'package.json')))
+    .map((path) => ({ path, folder: join(root, path), manifest: readManifest(join(root, path)) }));
+}
