@@ -15,7 +15,7 @@ export function peek(position: u32): u64 {
 
 /** The bits after the next `skipped`. The load need not wait for that number, as it would for a new position. */
 export function peekPast(position: u32, skipped: i32): u64 {
-  return load<u64>(position >> 3) << (<u64>((~position & 7) + skipped));
+  return load<u64>(position >> 3) << u64((~position & 7) + skipped);
 }
 
 /** The position just past the bits that `unstuff` copied. */

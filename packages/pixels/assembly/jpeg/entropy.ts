@@ -35,7 +35,7 @@ export function readBlock(component: Component): i32 {
   if (dc.advance == <u8>TOO_LONG) {
     const code = longCode(component.dcTable, dc, bits);
     if (code == 0) return DAMAGED;
-    difference = signedValue(bits << (<u64>(code >> 8)), code & 15);
+    difference = signedValue(bits << u64(code >> 8), code & 15);
     used = (code >> 8) + (code & 15);
   }
   const level = component.predictor + difference;

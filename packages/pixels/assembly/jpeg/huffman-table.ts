@@ -33,7 +33,7 @@ export function entryAt(table: usize, bits: u64): Entry {
 
 /** The value of the highest `size` bits. JPEG writes a negative value as its ones' complement. */
 export function signedValue(bits: u64, size: i32): i32 {
-  const magnitude = <i32>((bits >> 32) >> (<u64>(32 - size)));
+  const magnitude = <i32>((bits >> 32) >> u64(32 - size));
   return magnitude - (((1 << size) - 1) & ~(<i32>((<i64>bits) >> 63)));
 }
 
@@ -45,7 +45,7 @@ export function advanceOf(symbol: i32): i32 {
 /** For a code longer than the lookahead: its length times 256 plus its symbol, or 0 if there is no such code. */
 export function findLongCode(table: usize, bits: u64): i32 {
   for (let length = LOOKAHEAD + 1; length <= 16; length++) {
-    const code = <i32>(bits >> (<u64>(64 - length)));
+    const code = <i32>(bits >> u64(64 - length));
     if (code < load<i32>(table + length * 4, LIMITS)) {
       return (length << 8) | load<u8>(code + load<i32>(table + length * 4, OFFSETS));
     }
@@ -87,7 +87,7 @@ function addCode(table: usize, code: i32, length: i32, symbol: i32): void {
     entry.advance = <u8>advance;
     // The end of a block reads as one more zero, so that it needs no case of its own.
     entry.firstAdvance = <u8>(advance == END_OF_BLOCK ? 1 : advance);
-    entry.firstValue = entry.lastValue = <i16>signedValue((<u64>index) << (<u64>(64 - spare)), size);
+    entry.firstValue = entry.lastValue = <i16>signedValue((<u64>index) << u64(64 - spare), size);
   }
 }
 
@@ -96,7 +96,7 @@ export function pairEntries(table: usize): void {
   for (let index = 0; index < ENTRIES; index++) {
     const entry = changetype<Entry>(table + index * ENTRY_BYTES);
     if (entry.advance >= <u8>END_OF_BLOCK) continue;
-    const next = changetype<Entry>(table + ((index << <i32>entry.bits) & (ENTRIES - 1)) * ENTRY_BYTES);
+    const next = changetype<Entry>(table + ((index << i32(entry.bits)) & (ENTRIES - 1)) * ENTRY_BYTES);
     if (next.advance == <u8>TOO_LONG || entry.bits + next.firstBits > <u8>LOOKAHEAD) continue;
     const endsBlock = next.advance == <u8>END_OF_BLOCK && next.bits == next.firstBits;
     entry.bits += next.firstBits;
