@@ -1,7 +1,7 @@
 import { addInstances, badOption, count, expectNoOtherOptions, fromCocoKeypoints, IDENTITY } from '@maskline/core';
 import { locateError, MasklineError, placeOf, stringifyJson, transform, warn } from '@maskline/core';
 import type { Box, Id, InstanceInput, Sample, Transform } from '@maskline/core';
-import { type Categories, idsByLabel } from './categories.js';
+import { type Categories, categoryIds, sortIds } from './categories.js';
 import { readSegmentation } from './read-segmentation.js';
 import { isList, show, type Warn } from './values.js';
 
@@ -49,7 +49,7 @@ function createReader(
 ): (sample: Sample, annotations: Annotations) => Sample {
   expectNoOtherOptions(stage, unknown);
   expectMirror(stage, keypointMirror);
-  const labels = new Map(idsByLabel(stage, categories).map((id, label) => [id, label]));
+  const labels = new Map(sortIds(categoryIds(stage, categories)).map((id, label) => [id, label]));
   return (sample, annotations) => {
     expectUnmoved(stage, sample);
     if (!isList(annotations)) throw badOption(stage, 'annotations', 'a list, which may be empty', annotations);

@@ -1,7 +1,7 @@
 import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, invert, locateError } from '@maskline/core';
 import { MasklineError, moveBox, movePoint, toCocoKeypoints } from '@maskline/core';
 import type { BatchFormat, Box, BoxFormat, Id, Size } from '@maskline/core';
-import { type Categories, idsByLabel } from './categories.js';
+import { type Categories, categoryIds } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
 import { expectMirror } from './read-annotations.js';
 import { masksOnSource } from './result-masks.js';
@@ -24,7 +24,7 @@ export interface CocoResult {
 }
 
 export interface CocoResultsOptions {
-  /** The dataset's categories. Needed unless the labels are ids. */
+  /** `dataset.categories`, in the order of the labels, which pinning can change. Needed unless the labels are ids. */
   readonly categories?: Categories;
   /** The format of the predicted boxes. Default: the batch's. */
   readonly boxes?: BoxFormat;
@@ -87,7 +87,7 @@ function frameOf({ sizes, sourceSizes, toCanvas, format }: BatchGeometry, image:
 }
 
 function categoryLookUp(mode: BatchFormat['labels'], categories?: Categories): (label: number) => Id {
-  const ids = mode === 'id' ? undefined : idsByLabel(STAGE, categories);
+  const ids = mode === 'id' ? undefined : categoryIds(STAGE, categories);
   const first = mode === 'from-one' ? 1 : 0;
   // Ids pass unchecked: models with a class for every id predict the unused ones too, and pycocotools ignores those.
   const expected = ids ? `from ${first} to ${ids.length - 1 + first} when labels are "${mode}"` : 'an integer';

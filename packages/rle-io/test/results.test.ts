@@ -50,10 +50,10 @@ describe('boxes, labels and ids', () => {
   });
 
   it.each([
-    ['index', 18],
-    ['from-one', 3],
+    ['index', 3],
+    ['from-one', 18],
     ['id', 1],
-  ] as const)('read labels as %s', (labels, id) => {
+  ] as const)('read labels as %s, with categories pinned out of id order', (labels, id) => {
     const prediction = { ...ONE, labels: BigInt64Array.of(1n) };
     const [result] = toCocoResults(DOUBLED, [prediction], { labels, categories: [{ id: 18 }, { id: 3 }] });
     expect(result.category_id).toBe(id);
