@@ -66,19 +66,24 @@ function matchBestTies(anchors: Anchors, boxes: Box[], objects: number[], matche
   for (const object of objects) {
     const unmatched = bestAnchors(anchors, boxes[object]).filter((anchor) => matches[anchor] < 0);
     if (unmatched.length === 0) continue;
-    const [left, top, right, bottom] = surrounding(anchors.boxes, unmatched);
-    const rivals = objects.filter((rival) => {
-      const box = boxes[rival];
-      return box[0] < right && box[2] > left && box[1] < bottom && box[3] > top;
-    });
+    const region = surrounding(anchors.boxes, unmatched);
+    const rivals = objects.filter((rival) => overlap(boxes[rival], region));
     for (const anchor of unmatched) {
+      const anchorBox = boxOf(anchors.boxes, anchor);
       let highest = 0;
       for (const rival of rivals) {
+        if (!overlap(boxes[rival], anchorBox)) continue;
         const iou = anchorIou(anchors.boxes, anchor, boxes[rival]);
         if (iou > highest) [highest, matches[anchor]] = [iou, rival];
       }
     }
   }
+}
+
+const overlap = (a: Box, b: Box): boolean => a[0] < b[2] && a[2] > b[0] && a[1] < b[3] && a[3] > b[1];
+
+function boxOf(boxes: Float32Array, anchor: number): Box {
+  return [boxes[4 * anchor], boxes[4 * anchor + 1], boxes[4 * anchor + 2], boxes[4 * anchor + 3]];
 }
 
 function surrounding(boxes: Float32Array, anchors: readonly number[]): Box {
