@@ -15,7 +15,11 @@ export class Interrupted extends Error {
 /** From now on, Ctrl-C and SIGTERM abort the returned signal instead of ending the process. */
 export function catchInterrupts(): AbortSignal {
   const controller = new AbortController();
-  // Not `once`: terminals and npm can each deliver the same Ctrl-C.
-  for (const signal of SIGNALS) process.on(signal, () => controller.abort(new Interrupted(signal)));
+  for (const signal of SIGNALS) {
+    // The listener of `atomically` would delete a checkpoint that is still being written.
+    process.removeAllListeners(signal);
+    // Not `once`: terminals and npm can each deliver the same Ctrl-C.
+    process.on(signal, () => controller.abort(new Interrupted(signal)));
+  }
   return controller.signal;
 }

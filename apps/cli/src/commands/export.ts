@@ -55,9 +55,10 @@ async function exportDataset(path: string | undefined, flags: ExportFlags): Prom
   say(...describeFindings(dataset.findings));
 
   const plain = flags.pipeline === undefined && (flags.recipe ?? 'identity') === 'identity' && epochs === 1;
+  const keepImageIds = plain && hasNumericImageIds(dataset);
   // pycocotools would keep only one of the annotations that share an id.
   const keepAnnotationIds = plain && !dataset.findings.some(({ code }) => code === 'REPEATED_ANNOTATION_ID');
-  const style = { categories: dataset.categories, plain, keepAnnotationIds, segmentation };
+  const style = { categories: dataset.categories, plain, keepImageIds, keepAnnotationIds, segmentation };
   const tally = createTally();
   const job = { dataset, transforms, seed, epochs, evaluation, onError, imageFormat, quality, tally };
   const signal = catchInterrupts();
@@ -74,6 +75,14 @@ async function exportDataset(path: string | undefined, flags: ExportFlags): Prom
   say(`Wrote ${counted(written.images, 'image')} and ${counted(written.annotations, 'annotation')} to ${out}`);
   say(...describeTally(tally));
   if (flags.json) print(stringifyJson({ version: 1, ...written, ...tally, findings: dataset.findings }));
+}
+
+/** pycocotools takes an id that is text, as those of YOLO and VOC are, for a list of ids. */
+function hasNumericImageIds(dataset: OpenDataset): boolean {
+  for (let index = 0; index < dataset.length; index++) {
+    if (typeof dataset.summary(index).imageId === 'string') return false;
+  }
+  return true;
 }
 
 function* sourceFiles(path: string | undefined, dataset: OpenDataset): Generator<string> {

@@ -12,8 +12,9 @@ const FORMAT_VERSION = 1;
 
 export interface CocoStyle {
   readonly categories: readonly Category[];
-  /** Whether the samples are the dataset's own, each once. They then keep their image ids and their polygons. */
+  /** Whether the samples are the dataset's own, each once. They then keep their polygons. */
   readonly plain: boolean;
+  readonly keepImageIds: boolean;
   readonly keepAnnotationIds: boolean;
   readonly segmentation?: SegmentationForm;
 }
@@ -37,8 +38,8 @@ export async function writeCoco(views: AsyncIterable<View>, paths: CocoPaths, st
       const { source, width, height } = sample;
       const name = nameFor(parse(source.file).name, image.extension);
       await writeFile(join(paths.images, name), image.content);
-      const id = style.plain ? source.imageId : entries.length + 1;
-      const origin = style.plain ? undefined : source.imageId;
+      const id = style.keepImageIds ? source.imageId : entries.length + 1;
+      const origin = style.keepImageIds ? undefined : source.imageId;
       entries.push(stringifyJson({ id, file_name: name, width, height, source_image_id: origin }));
       const own = annotationsOf(sample, id, annotations + 1, style);
       yield own.map((annotation) => element(stringifyJson(annotation), annotations++)).join('');

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { decode, readPicture } from '@maskline/pixels';
+import { expect, it } from 'vitest';
+import { finished, LAUNCHER, maskline, scratchFolder, words } from './support/cli.js';
+import { writeSmallCoco } from './support/small-coco.js';
+
+const at = scratchFolder();
+const ONE_IMAGE = words('--recipe identity --eval --count 1');
+
+/** Where the two tiles of the first pair start. */
+const [SOURCE_LEFT, RESULT_LEFT, TOP] = [16, 342, 26];
+
+async function readSheet(file: string) {
+  const { width, data } = await decode(await readPicture(file));
+  const row = (x: number, y: number, length: number) => [
+    ...data.subarray(3 * (y * width + x), 3 * (y * width + x + length)),
+  ];
+  return (x: number, y: number, across = 1, down = 1) =>
+    Array.from({ length: down }, (_, i) => row(x, y + i, across)).flat();
+}
+
+const sheetWithName = async (folder: string, name: string, env = process.env) => {
+  const dataset = await writeSmallCoco(at(folder), 1, ({ categories }) => (categories[1].name = name));
+  const args = [LAUNCHER, 'preview', dataset, ...ONE_IMAGE, '--out', at(`${folder}.png`)];
+  expect((await finished(spawn(process.execPath, args, { env }))).status).toBe(0);
+  return readSheet(at(`${folder}.png`));
+};
+
+it('shows the source again, whatever the format of the batch', async () => {
+  const dataset = await writeSmallCoco(at('plain'), 1);
+  const options = words('--set normalize=detectron2 layout=hwc boxes=relative-cxcywh labels=id maskStride=4 stride=32');
+  expect((await maskline('preview', dataset, ONE_IMAGE, options, '--out', at('plain.png'))).status).toBe(0);
+  const region = await readSheet(at('plain.png'));
+  // A strip across the box, between its top and bottom edges.
+  const [source, result] = [SOURCE_LEFT, RESULT_LEFT].map((left) => region(left, TOP + 100, 320));
+  const differing = source.filter((level, i) => Math.abs(level - result[i]) > 2);
+  expect(differing.length).toBeLessThan(3 * 4);
+  // The mask ends at x = 183, and its tint has no red.
+  const redAt = (x: number) => result[3 * x];
+  expect(redAt(175)).toBeLessThan(0.75 * redAt(190));
+});
+
+it('says what the pipeline dropped, and why', async () => {
+  const options = words('--recipe lsj --count 4 --set size=64 range=[2,2] minVisibility=1');
+  const { stderr } = await maskline('preview', options, '--out', at('drops.png'));
+  expect(stderr).toMatch(/Dropped instances: [1-9]\d* \(.*low-visibility \d+/);
+});
+
+it('draws markup and control characters in a class name as text', async () => {
+  const marked = await sheetWithName('markup', '</text><rect width="999" height="999"/><text>\u0000\u001b<b>&"');
+  const plain = await sheetWithName('simple', 'x');
+  expect(marked(RESULT_LEFT, TOP + 60, 320, 100)).toEqual(plain(RESULT_LEFT, TOP + 60, 320, 100));
+  // The name runs on above the box, where a short one has ended.
+  expect(marked(RESULT_LEFT + 200, TOP + 25, 100, 12)).not.toEqual(plain(RESULT_LEFT + 200, TOP + 25, 100, 12));
+});
+
+it('draws letters on a machine with no fonts', async () => {
+  writeFileSync(at('no-fonts.conf'), '<fontconfig/>');
+  const env = { ...process.env, FONTCONFIG_FILE: at('no-fonts.conf') };
+  const [narrow, wide] = [
+    await sheetWithName('narrow', 'iiiiiiiiii', env),
+    await sheetWithName('wide', 'WWWWWWWWWW', env),
+  ];
+  const bare = await sheetWithName('bare', ' ', env);
+  // Boxes in place of missing letters would all be as wide as each other.
+  const beyondNarrow = [RESULT_LEFT + 100, TOP + 25, 50, 12] as const;
+  expect(narrow(...beyondNarrow)).toEqual(bare(...beyondNarrow));
+  expect(wide(...beyondNarrow)).not.toEqual(bare(...beyondNarrow));
+});
