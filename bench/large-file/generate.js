@@ -1,5 +1,5 @@
 // Writes a one-line instances file shaped like COCO's training set: its keys, its proportions, two decimals a coordinate.
-import { closeSync, openSync, writeSync } from 'node:fs';
+import { open } from 'node:fs/promises';
 import { createRandom } from '@maskline/core';
 
 const ANNOTATIONS_PER_IMAGE = 7.4;
@@ -75,22 +75,22 @@ function annotation(index, images, random) {
   );
 }
 
-export function generateInstances(path, annotations) {
+export async function generateInstances(path, annotations) {
   const images = Math.ceil(annotations / ANNOTATIONS_PER_IMAGE);
   const random = createRandom(1);
-  const file = openSync(path, 'w');
-  const writeList = (key, count, entry) => {
-    writeSync(file, `,"${key}": [`);
+  const file = await open(path, 'w');
+  const writeList = async (key, count, entry) => {
+    await file.write(`,"${key}": [`);
     for (let first = 0; first < count; first += 1000) {
       const entries = Array.from({ length: Math.min(1000, count - first) }, (_, i) => entry(first + i));
-      writeSync(file, (first > 0 ? ',' : '') + entries.join(','));
+      await file.write((first > 0 ? ',' : '') + entries.join(','));
     }
-    writeSync(file, ']');
+    await file.write(']');
   };
-  writeSync(file, '{"info": {"description": "Generated"}');
-  writeList('images', images, image);
-  writeList('annotations', annotations, (index) => annotation(index, images, random));
-  writeList('categories', CATEGORIES, (index) => JSON.stringify({ id: index + 1, name: `class ${index + 1}` }));
-  writeSync(file, '}');
-  closeSync(file);
+  await file.write('{"info": {"description": "Generated"}');
+  await writeList('images', images, image);
+  await writeList('annotations', annotations, (index) => annotation(index, images, random));
+  await writeList('categories', CATEGORIES, (index) => JSON.stringify({ id: index + 1, name: `class ${index + 1}` }));
+  await file.write('}');
+  await file.close();
 }

@@ -34,7 +34,7 @@ const median = (runs, key) => runs.map((run) => run[key]).sort((a, b) => a - b)[
 const folder = mkdtempSync(join(tmpdir(), 'maskline-large-'));
 const file = join(folder, 'instances.json');
 const rows = {};
-// With a handler, Ctrl-C fails the running reader instead of ending this process, so the big file is still deleted.
+// Ctrl-C must still delete the big file.
 process.on('SIGINT', () => process.exit(130));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 
@@ -54,11 +54,12 @@ function addRow(name, runs) {
     'µs each': Number(((1e6 * seconds) / annotations).toFixed(1)),
     'bytes each': Math.round(peakBytes / annotations),
   };
+  console.error(`${name}: ${seconds.toFixed(1)} s, ${megabytes(peakBytes)} MB`);
   return { seconds, peakBytes };
 }
 
 if (!existsSync(venvPython())) installRequirements(here('../../peers/requirements.txt'));
-generateInstances(file, base);
+await generateInstances(file, base);
 const [ourRuns, theirRuns] = [[], []];
 for (let run = 0; run < repeats; run++) {
   theirRuns.push(measure(base, venvPython(), here('open_pycocotools.py'), file));
@@ -67,7 +68,7 @@ for (let run = 0; run < repeats; run++) {
 const [theirs, ours] = [addRow('pycocotools', theirRuns), addRow('Maskline', ourRuns)];
 for (const factor of [PAST_STRING_LIMIT, ...(values['ten-times'] ? [3, 10] : [])]) {
   const annotations = Math.round(base * factor);
-  generateInstances(file, annotations);
+  await generateInstances(file, annotations);
   addRow(`Maskline, ${factor}x`, [measure(annotations, process.execPath, here('open-maskline.js'), file)]);
 }
 
