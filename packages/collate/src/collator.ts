@@ -20,6 +20,7 @@ export function collator(options: CollatorOptions = {}): Collator {
   const settings = resolveOptions(options);
   const { hooks, cacheBytes, reducedDecode, crowds, groupByAspect } = settings;
   const decoding = { reducedDecode, cache: cacheBytes > 0 ? createDecodeCache(cacheBytes) : undefined };
+  const doneWithPixels = new WeakMap<Sample, () => void>();
   // Budgets do not change the output, so changing one must not spoil a checkpoint.
   const deciding = Object.entries(settings).filter(
     ([key, value]) => value !== undefined && key !== 'maxBytes' && key !== 'cacheBytes',
@@ -32,7 +33,7 @@ export function collator(options: CollatorOptions = {}): Collator {
     async prepare(sample) {
       const wanted = crowds === 'drop' ? keepInstances(sample, 'crowd', ({ crowd }) => !crowd) : sample;
       const settled = timed(sample, 'masks', () => settle(wanted));
-      await decodeSample(settled, decoding);
+      doneWithPixels.set(settled, await decodeSample(settled, decoding));
       return settled;
     },
 
@@ -45,6 +46,7 @@ export function collator(options: CollatorOptions = {}): Collator {
       checkBudget(samples, format, settings);
       const labels = labelTensors(samples, format);
       const images = await imageTensor(samples, format, imageType(format, settings), allocate, decoding);
+      for (const sample of samples) doneWithPixels.get(sample)?.();
       const masks = timed(first, 'masks', () => maskTensors(samples, format, settings.masks, allocate));
       const extra = hooks.length > 0 ? timed(first, 'hooks', () => runHooks(hooks, samples, format, allocate)) : {};
       return { images, ...labels, ...masks, extra, format };

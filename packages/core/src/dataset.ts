@@ -34,7 +34,7 @@ export interface ImageSummary extends Size {
 /** Samples by index. Write your own to load any format. */
 export interface Dataset {
   readonly length: number;
-  /** Sorted by id. An instance's label is an index into this. */
+  /** Sorted by id, unless the user pinned their order. An instance's label is an index into this. */
   readonly categories: readonly Category[];
   /** Changes when the content does, but not when the files move. Checkpoints hold it. */
   readonly fingerprint: string;

@@ -9,7 +9,7 @@ import type { Outline } from './outline.js';
 export interface Instance {
   /** The annotation's id in its source. */
   readonly id: Id;
-  /** The index into the categories sorted by id. */
+  /** The index into the dataset's categories. */
   readonly label: number;
   readonly categoryId: Id;
   readonly crowd: boolean;

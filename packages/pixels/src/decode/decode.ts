@@ -1,25 +1,10 @@
-import {
-  chain,
-  type EncodedPicture,
-  expectNoOtherOptions,
-  expectOneOf,
-  IDENTITY,
-  invert,
-  type Matrix,
-  type Picture,
-  scaling,
-  type Size,
-} from '@maskline/core';
-import { decodeBmp } from './bmp.js';
+import { type EncodedPicture, expectNoOtherOptions, expectOneOf, IDENTITY, type Picture } from '@maskline/core';
 import { cacheKey, type DecodeCache } from './cache.js';
+import { decodeFile, type FreshDecode } from './decode-file.js';
 import type { Decoded, Shrink } from './decoded.js';
-import { readHeader } from './header.js';
 import { namingFile } from './image-errors.js';
-import { decodeBaseline, type ReducedRgb } from './jpeg/baseline-decoder.js';
-import { orient, orientationMatrix } from './orient.js';
-import { planDecode } from './plan.js';
-import { readContent } from './read-file.js';
-import { decodeWithSharp } from './sharp-decoder.js';
+import { freshBytes } from './jpeg/baseline-decoder.js';
+import { type IdlePixels, markIdle, markUsed, takePixels } from './pixel-pool.js';
 
 export interface DecodeOptions {
   /** Allows a JPEG to be decoded this many times smaller. A hint: `toPicture` says what was done. Default 1. */
@@ -27,7 +12,22 @@ export interface DecodeOptions {
   readonly cache?: DecodeCache;
 }
 
-const decodes = new WeakMap<EncodedPicture, Map<Shrink, Promise<Decoded>>>();
+/** Pixels that stay valid until they are given back. */
+export interface Loan {
+  readonly decoded: Decoded;
+  /** Given only to the borrower that caused the decode. */
+  readonly milliseconds?: number;
+  /** `finished` says that they are probably not wanted again, so that their memory may go to another image. */
+  giveBack(finished: boolean): void;
+}
+
+interface SharedDecode {
+  readonly result: Promise<FreshDecode>;
+  borrowers: number;
+  idle?: IdlePixels;
+}
+
+const decodes = new WeakMap<EncodedPicture, Map<Shrink, SharedDecode>>();
 
 /** Decodes to 8-bit RGB. The result lives as long as the picture object, so layers and views share one decode. */
 export async function decode(
@@ -36,44 +36,52 @@ export async function decode(
 ): Promise<Decoded> {
   expectNoOtherOptions('decode', unknown);
   expectOneOf('decode', 'shrink', shrink, [1, 2, 4, 8]);
+  // Never given back, so never overwritten.
+  return (await borrow(picture, shrink, cache, freshBytes)).decoded;
+}
+
+export async function borrow(
+  picture: Picture,
+  shrink: Shrink,
+  cache?: DecodeCache,
+  allocate = takePixels,
+): Promise<Loan> {
   if (picture.kind === 'raw') {
     const { width, height, data } = picture;
-    return { width, height, data, toPicture: IDENTITY, warnings: [] };
+    return { decoded: { width, height, data, toPicture: IDENTITY, warnings: [] }, giveBack: () => undefined };
   }
-  const byShrink = decodes.get(picture) ?? new Map<Shrink, Promise<Decoded>>();
-  decodes.set(picture, byShrink);
-  const decoding = byShrink.get(shrink) ?? decodeThroughCache(picture, shrink, cache);
-  byShrink.set(shrink, decoding);
+  const byShrink = decodes.get(picture) ?? new Map<Shrink, SharedDecode>();
+  const known = byShrink.get(shrink);
+  const shared = known ?? { result: decodeThroughCache(picture, shrink, cache, allocate), borrowers: 0 };
+  decodes.set(picture, byShrink.set(shrink, shared));
+  shared.borrowers++;
+  if (shared.idle) markUsed(shared.idle);
+  const forget = (): void => void byShrink.delete(shrink);
   try {
-    return await decoding;
+    const { decoded, allocated, milliseconds } = await shared.result;
+    const giveBack = (finished: boolean): void => {
+      if (--shared.borrowers === 0 && finished && allocated) markIdle((shared.idle ??= { buffer: allocated, forget }));
+    };
+    return { decoded, milliseconds: known ? undefined : milliseconds, giveBack };
   } catch (error) {
     // The file may be there next time.
-    byShrink.delete(shrink);
+    forget();
     throw error;
   }
 }
 
-async function decodeThroughCache(picture: EncodedPicture, shrink: Shrink, cache?: DecodeCache): Promise<Decoded> {
+async function decodeThroughCache(
+  picture: EncodedPicture,
+  shrink: Shrink,
+  cache: DecodeCache | undefined,
+  allocate: (byteLength: number) => Uint8Array,
+): Promise<FreshDecode> {
   const key = cache && cacheKey(picture, shrink);
-  const decoded = (key && cache.get(key)) || (await namingFile(picture.file, decodeFile(picture, shrink)));
-  if (key) cache.offer(key, decoded);
-  return decoded;
-}
-
-async function decodeFile(picture: EncodedPicture, shrink: Shrink): Promise<Decoded> {
-  const bytes = await readContent(picture.file);
-  const header = await readHeader(bytes);
-  const { orientation, warnings } = planDecode(header, picture);
-  const baseline = decodeBaseline(bytes, shrink);
-  const stored =
-    baseline ?? (header.format === 'bmp' ? decodeBmp(bytes) : await decodeWithSharp(bytes, header, picture.whiteLevel));
-  const { width, height, data } = orient(stored, orientation);
-  const toPicture = baseline && baseline.shrink > 1 ? enlarging(baseline, header, orientation) : IDENTITY;
-  return { width, height, data, toPicture, warnings };
-}
-
-/** Reduced pixels start at the stored top left, so their overhang ends up on whichever side the orientation puts it. */
-function enlarging(reduced: ReducedRgb, stored: Size, orientation: number): Matrix {
-  const toReduced = invert(orientationMatrix(reduced, orientation));
-  return chain(toReduced, scaling(reduced.shrink), orientationMatrix(stored, orientation));
+  if (!key) return namingFile(picture.file, decodeFile(picture, shrink, allocate));
+  const cached = cache.get(key);
+  if (cached) return { decoded: cached, milliseconds: 0 };
+  // What the cache may keep must not be reused.
+  const { decoded, milliseconds } = await namingFile(picture.file, decodeFile(picture, shrink, freshBytes));
+  cache.offer(key, decoded);
+  return { decoded, milliseconds };
 }

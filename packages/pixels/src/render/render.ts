@@ -14,12 +14,13 @@ export async function renderInto(
   options: DecodeSampleOptions = {},
 ): Promise<void> {
   checkTarget(sample, target);
-  const decoded = await decodeLayers(sample, options);
+  const { decoded, giveBack } = await decodeLayers(sample, options);
   // Nothing below may wait: all renders of this thread share one heap.
   const started = performance.now();
   const pixels = new Map([...decoded].map(([layer, picture]) => [layer, preshrink(placePixels(layer, picture))]));
   heap.reset();
   writeStrips(new Stack(sample.layers, sample, (layer) => pixels.get(layer)!), sample, target);
+  giveBack(false);
   count(sample.context.tally.milliseconds, 'render', performance.now() - started);
 }
 

@@ -22,6 +22,9 @@ const MAX_SIDE = 65500;
 /** libjpeg does not interpolate chroma in images narrower than this. */
 const MIN_UPSAMPLED_WIDTH = 5;
 
+/** Every byte is written before anyone sees it, so it need not be zeroed first. */
+export const freshBytes = (byteLength: number): Uint8Array => new Uint8Array(Buffer.allocUnsafeSlow(byteLength).buffer);
+
 let loadedKernel: Kernel | undefined;
 
 function loadKernel(): Kernel {
@@ -33,7 +36,7 @@ function loadKernel(): Kernel {
  * Decodes the ordinary JPEG on the calling thread, to the same pixels as libjpeg, and says how far it reduced them.
  * Undefined for anything unusual or damaged, which is left for sharp to decode or refuse.
  */
-export function decodeBaseline(bytes: Buffer, mostShrink: Shrink): ReducedRgb | undefined {
+export function decodeBaseline(bytes: Buffer, mostShrink: Shrink, allocate = freshBytes): ReducedRgb | undefined {
   const header = bytes.length <= MAX_FILE_BYTES && readBaselineHeader(bytes);
   if (!header || Math.max(header.width, header.height) > MAX_SIDE) return undefined;
   const [luma, ...chroma] = header.components;
@@ -53,20 +56,19 @@ export function decodeBaseline(bytes: Buffer, mostShrink: Shrink): ReducedRgb | 
     kernel.addComponent(across, down, component === luma ? lumaSize : chromaSize, quantization, dc, ac);
   }
   const strip = kernel.start(width, height, header.scanStart, header.restartInterval);
-  const data = collectLines(kernel, strip, width * 3, height);
-  return data && { width, height, data, shrink };
+  const data = allocate(width * height * 3);
+  return collectLines(kernel, strip, data, height) ? { width, height, data, shrink } : undefined;
 }
 
 /** A call for each strip keeps the strip in the processor's cache, and lets V8 swap in optimised code early. */
-function collectLines(kernel: Kernel, strip: number, lineBytes: number, height: number): Uint8Array | undefined {
+function collectLines(kernel: Kernel, strip: number, data: Uint8Array, height: number): boolean {
   const { buffer } = kernel.memory;
-  // Every byte is written before anyone sees it, so it need not be zeroed first.
-  const data = new Uint8Array(Buffer.allocUnsafeSlow(lineBytes * height).buffer);
+  const lineBytes = data.length / height;
   for (let y = 0; y < height;) {
     const lines = kernel.nextLines();
-    if (lines < 0) return undefined;
+    if (lines < 0) return false;
     data.set(new Uint8Array(buffer, strip, lines * lineBytes), y * lineBytes);
     y += lines;
   }
-  return data;
+  return true;
 }
