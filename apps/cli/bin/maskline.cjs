@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 // CommonJS, because loading an ES module starts libuv's thread pool, whose size is then fixed.
+/* eslint-disable @typescript-eslint/no-require-imports */
 const { existsSync } = require('node:fs');
 const { availableParallelism } = require('node:os');
 const { join } = require('node:path');

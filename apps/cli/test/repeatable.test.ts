@@ -28,8 +28,8 @@ it.each([
 });
 
 describe('a run with a checkpoint', () => {
-  const FLAGS = words('--recipe yolo --set size=48 skipEmpty=true --masks dense --batch-size 2 --epochs 16');
-  const STEPS = 80;
+  const FLAGS = words('--recipe yolo --set size=48 skipEmpty=true --masks dense --batch-size 2 --epochs 30');
+  const STEPS = 150;
   const resumable = (name: string) => ['run', dataset, ...FLAGS, '--out', at(name), '--checkpoint', at(`${name}.json`)];
   const written = (name: string) => (existsSync(at(name)) ? batchNames(at(name)).length : 0);
   let uninterrupted: object;

@@ -4,6 +4,8 @@ import { flip, randomCrop, scaleJitter } from '@maskline/crop-jitter';
 import { letterbox } from '@maskline/resize-chunked';
 import { defineRecipe } from './define-recipe.js';
 
+const NO_TARGETS: { targets: 'none' | RetinaNetOptions['convention'] | RetinaNetOptions } = { targets: 'none' };
+
 export default defineRecipe({
   summary: "KerasCV's RetinaNet: a flip, a scale from 0.75 to 1.3, and a fixed crop",
   defaults: {
@@ -13,7 +15,7 @@ export default defineRecipe({
     fill: 0,
     minVisibility: 0,
     antialias: true,
-    targets: 'none' as 'none' | RetinaNetOptions['convention'] | RetinaNetOptions,
+    ...NO_TARGETS,
   },
   train: ({ size, range, flip: probability, fill, minVisibility, antialias }) => [
     flip({ probability }),

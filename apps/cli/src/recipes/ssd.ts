@@ -6,6 +6,8 @@ import { resize } from '@maskline/resize-chunked';
 import { defineRecipe } from './define-recipe.js';
 import { MEAN_COLOR } from './normalization.js';
 
+const NO_TARGETS: { targets: 'none' | 'torchvision' | SsdOptions } = { targets: 'none' };
+
 export default defineRecipe({
   summary: "torchvision's SSD: colour, zoom-out, an IoU crop, a flip, and a stretch to a square",
   defaults: {
@@ -16,7 +18,7 @@ export default defineRecipe({
     fill: MEAN_COLOR,
     minVisibility: 0,
     antialias: true,
-    targets: 'none' as 'none' | 'torchvision' | SsdOptions,
+    ...NO_TARGETS,
   },
   train: ({ size, color, fill, minVisibility, antialias, ...options }) => [
     photometricDistort({ probability: color }),
