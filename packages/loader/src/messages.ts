@@ -1,11 +1,13 @@
 import type { Dataset, NamedBuffers, Sample, SerializedError } from '@maskline/core';
 import type { Outcome } from './batch-maker.js';
+import type { Host } from './host.js';
 import type { PipelineSource } from './load-pipeline.js';
 import type { BatchPlan } from './schedule.js';
 import type { SlotRules } from './slot.js';
 
 export interface WorkerSetup {
   readonly source: PipelineSource;
+  readonly host?: Omit<Host, 'discard'>;
   readonly rules: SlotRules;
   readonly dataset: Pick<Dataset, 'length' | 'shared'>;
   readonly activity: SharedArrayBuffer;

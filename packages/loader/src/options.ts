@@ -2,6 +2,7 @@ import { availableParallelism } from 'node:os';
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
 import { type Dataset, MasklineError, type Pipeline, type PipelineDefinition } from '@maskline/core';
 import { type Checkpoint, toCheckpoint } from './checkpoint.js';
+import type { Host } from './host.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -44,9 +45,11 @@ export interface LoaderOptions {
   readonly resume?: Checkpoint;
   /** Accepts checkpoints of a run with other settings. Default false. */
   readonly allowMismatch?: boolean;
+  /** For a program that carries batches elsewhere, as the Python client does. */
+  readonly host?: Host;
 }
 
-type WithoutDefault = 'prefetch' | 'signal' | 'resume';
+type WithoutDefault = 'prefetch' | 'signal' | 'resume' | 'host';
 
 export type Settings = Required<Omit<LoaderOptions, WithoutDefault>> & Pick<LoaderOptions, WithoutDefault>;
 
@@ -80,6 +83,7 @@ export function toSettings(given: LoaderOptions): Settings {
     signal,
     resume,
     allowMismatch = false,
+    host,
     ...unknown
   } = given;
   expectNoOtherOptions('loader', unknown);
@@ -101,6 +105,9 @@ export function toSettings(given: LoaderOptions): Settings {
   if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
     throw badOption('loader', 'signal', 'an AbortSignal', signal);
   }
+  if (host !== undefined && typeof host?.module !== 'string') {
+    throw badOption('loader', 'host', '{ module }, with the URL or path of a module as a string', host);
+  }
   if (evaluation && shuffle) throw badOption('loader', 'shuffle', 'false in evaluation', shuffle);
   if (evaluation && repeatThreshold > 0) {
     throw badOption('loader', 'repeatThreshold', '0 in evaluation', repeatThreshold);
@@ -112,7 +119,7 @@ export function toSettings(given: LoaderOptions): Settings {
   return {
     ...{ dataset, pipeline, options: copyOf('options', options), collate: copyOf('collate', collate) },
     ...{ batchSize, seed, epochs, evaluation, shuffle, rank, worldSize, repeatThreshold },
-    ...{ workers, onError, errorBudget, prefetch, timeout, signal, allowMismatch },
+    ...{ workers, onError, errorBudget, prefetch, timeout, signal, allowMismatch, host },
     resume: resume === undefined ? undefined : toCheckpoint(resume),
   };
 }

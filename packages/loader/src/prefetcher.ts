@@ -52,7 +52,11 @@ export class Prefetcher {
   discard(): void {
     this.runner.cancel();
     for (const { outcome } of this.orders.splice(0)) {
-      void outcome.then(({ data }) => data && releasable(data, this.runner.recycle).release());
+      void outcome.then(({ data }) => {
+        if (!data) return;
+        this.settings.host?.discard?.(data);
+        releasable(data, this.runner.recycle).release();
+      });
     }
   }
 }

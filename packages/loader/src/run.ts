@@ -4,6 +4,7 @@ import { waitFor } from './deadline.js';
 import { newBadFiles } from './error-budget.js';
 import { expectSameRun, takeFingerprint } from './fingerprint.js';
 import { groupImages } from './groups.js';
+import { withHost } from './host.js';
 import { createInlineRunner } from './inline-runner.js';
 import { loadPipeline } from './load-pipeline.js';
 import type { Settings } from './options.js';
@@ -42,9 +43,10 @@ export class Run {
     const fingerprint = await takeFingerprint(settings, pipeline.collate);
     const groups = groupImages(settings.dataset, pipeline.collate.groupByAspect && !settings.evaluation);
     const schedule = createSchedule(settings, groups);
+    const hosted = await withHost(pipeline, settings.host);
     stop.throwIfAborted();
     const runner =
-      settings.workers > 0 ? new WorkerPool(settings, groups, fail) : createInlineRunner(settings, groups, pipeline);
+      settings.workers > 0 ? new WorkerPool(settings, groups, fail) : createInlineRunner(settings, groups, hosted);
     return new Run(settings, schedule, fingerprint, runner, stop);
   }
 

@@ -31,9 +31,10 @@ export class WorkerPool implements Runner {
     groups: Groups,
     fail: (error: MasklineError) => void,
   ) {
-    const { dataset, options, collate, seed, evaluation, onError } = settings;
+    const { dataset, options, collate, seed, evaluation, onError, host } = settings;
     const setup = {
       source: { pipeline: moduleUrl(settings.pipeline as string | URL).href, options, collate, evaluation },
+      host: host && { module: host.module, data: host.data },
       rules: { seed, evaluation, onError, groups },
       dataset: { length: dataset.length, shared: dataset.shared },
     };

@@ -5,6 +5,7 @@ import { serializeError, tensorsOf } from '@maskline/core';
 import type { Allocate, Sample } from '@maskline/core';
 import { Activity } from './activity.js';
 import { BatchMaker } from './batch-maker.js';
+import { withHost } from './host.js';
 import { loadPipeline } from './load-pipeline.js';
 import type { FromWorker, SampleReply, ToWorker, WorkerSetup } from './messages.js';
 import type { SampleSource } from './slot.js';
@@ -53,7 +54,8 @@ async function serve(): Promise<void> {
   const attaching = openDataset(setup.dataset).catch((error: unknown) => {
     throw locateError(error, { stage: 'attachDataset' });
   });
-  const [dataset, pipeline] = await Promise.all([attaching, loadPipeline(setup.source)]);
+  const loading = loadPipeline(setup.source).then((loaded) => withHost(loaded, setup.host));
+  const [dataset, pipeline] = await Promise.all([attaching, loading]);
   const activity = new Activity(setup.activity);
   activity.followCallbacks();
   const maker = new BatchMaker({ ...setup.rules, dataset, pipeline, activity });
