@@ -1,0 +1,33 @@
+import type { Category, Id, Size } from '@maskline/core';
+import { type CocoResult, type CocoResultsOptions, type Prediction, toCocoResults } from '@maskline/rle-io';
+
+/** One image's predictions. Its dense masks are the message's payload. */
+export interface MapBackRequest extends Omit<Prediction, 'masks'> {
+  /** As JSON text, since parsing it with the rest would round a large integer. */
+  readonly imageId: string;
+  readonly canvas: Size;
+  readonly size: readonly number[];
+  readonly sourceSize: readonly number[];
+  readonly toCanvas: readonly number[];
+  readonly masks?: { type: 'uint8' | 'float32'; dims: number[]; over: 'canvas' | 'image' | 'box'; stride: number };
+  readonly options: CocoResultsOptions & Required<Pick<CocoResultsOptions, 'boxes' | 'labels'>>;
+}
+
+export function mapBack(request: MapBackRequest, payload: Uint8Array, categories: readonly Category[]): CocoResult[] {
+  const { boxes, scores, labels, keypoints, masks, options } = request;
+  const geometry = {
+    imageIds: [parseId(request.imageId)],
+    sizes: { data: request.size },
+    sourceSizes: { data: request.sourceSize },
+    toCanvas: { data: request.toCanvas },
+    format: { canvas: request.canvas, boxes: options.boxes, labels: options.labels },
+  };
+  const data =
+    masks?.type === 'float32' ? new Float32Array(payload.buffer, payload.byteOffset, payload.length / 4) : payload;
+  const prediction = { boxes, scores, labels, keypoints, masks: masks && { ...masks, data } };
+  return toCocoResults(geometry, [prediction], { ...options, categories });
+}
+
+function parseId(text: string): Id {
+  return /^-?\d+$/.test(text) && !Number.isSafeInteger(Number(text)) ? BigInt(text) : (JSON.parse(text) as Id);
+}

@@ -1,0 +1,106 @@
+"""A batch of any format, in the forms that torchvision's detectors and Hugging Face's DETR take."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ._batch import Batch, Labels
+from ._device import as_chw, clear_padding, unpack_bits
+from ._errors import MasklineError, bad_option
+
+
+def to_torchvision(batch: Batch, labels: Labels) -> tuple[list[Tensor], list[dict[str, Tensor]]]:
+    # Undoing a normalisation can leave a value a hair outside, and turns the padding grey: that is cut off.
+    pixels = _rgb(batch, mean=(0, 0, 0), std=(1, 1, 1)).clamp_(0, 1)
+    images, targets = [], []
+    for image, (height, width, target) in zip(pixels, _targets(batch, labels), strict=True):
+        if "masks" in target:
+            target["masks"] = target["masks"][:, :height, :width]
+        images.append(image[:, :height, :width])
+        targets.append(target)
+    return images, targets
+
+
+def to_detr(batch: Batch, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
+    pixels = _rgb(batch, mean, std)
+    real = torch.ones_like(pixels[:, 0], dtype=torch.int64)
+    for padded in (pixels, real):
+        clear_padding(padded, batch.sizes.tolist())
+    targets = []
+    for height, width, target in _targets(batch, labels):
+        x1, y1, x2, y2 = target["boxes"].unbind(1)
+        sides = [(x1 + x2) / (2 * width), (y1 + y2) / (2 * height), (x2 - x1) / width, (y2 - y1) / height]
+        masks = {"masks": target["masks"]} if "masks" in target else {}
+        targets.append({"class_labels": target["labels"], "boxes": torch.stack(sides, 1), **masks})
+    return {"pixel_values": pixels, "pixel_mask": real, "labels": targets}
+
+
+def _rgb(batch: Batch, mean: Sequence[float], std: Sequence[float]) -> Tensor:
+    """A new float32 [B,3,H,W] with `(value - mean) / std`, for values from 0 to 1."""
+    given = batch.format
+    source = as_chw(torch.as_tensor(batch.images), given)
+    result = torch.empty(source.shape, dtype=torch.float32, device=source.device)
+    for channel in range(3):
+        stored = 2 - channel if given.order == "bgr" else channel
+        gain, offset = 1.0, 0.0
+        if given.normalized and given.mean and given.std:
+            gain, offset = given.std[stored], given.mean[stored]
+        plane = result[:, channel].copy_(source[:, stored])
+        plane.mul_(gain / 255 / std[channel]).add_((offset / 255 - mean[channel]) / std[channel])
+    return result
+
+
+def _targets(batch: Batch, labels: Labels) -> Iterator[tuple[int, int, dict[str, Tensor]]]:
+    """Each image's height, width and instances, without crowds: these models would learn a crowd as one object."""
+    optional = {"masks": _dense_masks(batch), "keypoints": batch.keypoints}
+    columns = {"boxes": torch.as_tensor(batch.boxes), "labels": _labels(batch, labels)}
+    columns |= {name: torch.as_tensor(values) for name, values in optional.items() if values is not None}
+    offsets = batch.offsets.tolist()
+    for image, (height, width) in enumerate(batch.sizes.tolist()):
+        start, end = offsets[image : image + 2]
+        kept = [index for index in range(start, end) if not batch._is_crowd[index]]
+        # A slice copies nothing.
+        chosen = slice(start, end) if len(kept) == end - start else torch.tensor(kept, dtype=torch.int64)
+        target = {name: column[chosen] for name, column in columns.items()}
+        target["boxes"] = _xyxy(target["boxes"], batch.format.boxes, height, width)
+        yield height, width, target
+
+
+def _dense_masks(batch: Batch) -> Any:
+    if batch.mask_runs is not None:
+        raise MasklineError("BAD_OPTION", 'models take no masks as runs; give the loader masks="dense" or "none"')
+    has_masks = batch.masks is not None or batch.mask_bits is not None
+    if has_masks and batch.format.mask_stride != 1:
+        raise bad_option("maskStride", "1, since the model takes masks of the image's size", batch.format.mask_stride)
+    return batch.masks if batch.mask_bits is None else unpack_bits(torch.as_tensor(batch.mask_bits), batch.format)
+
+
+def _labels(batch: Batch, wanted: Labels) -> Tensor:
+    if wanted not in ("index", "from-one", "id"):
+        raise bad_option("labels", "one of index, from-one, id", wanted)
+    labels, given = torch.as_tensor(batch.labels).long(), batch.format.labels
+    if wanted == given:
+        return labels
+    if "id" not in (wanted, given):
+        return labels + 1 if wanted == "from-one" else labels - 1
+    if not all(isinstance(one, int) for one in batch._category_ids):
+        raise bad_option("every category id", "an integer, to be used as a label", batch._category_ids)
+    ids = torch.tensor(batch._category_ids, dtype=torch.int64, device=labels.device)
+    if wanted == "id":
+        return ids[labels - int(given == "from-one")]
+    return (labels[:, None] == ids).long().argmax(1) + int(wanted == "from-one")
+
+
+def _xyxy(boxes: Tensor, box_format: str, height: int, width: int) -> Tensor:
+    if box_format == "xyxy":
+        return boxes
+    a, b, c, d = boxes.unbind(1)
+    if box_format.startswith("relative-"):
+        a, b, c, d = a * width, b * height, c * width, d * height
+    if box_format.endswith("cxcywh"):
+        a, b = a - c / 2, b - d / 2
+    return torch.stack([a, b, c, d] if box_format.endswith("xyxy") else [a, b, a + c, b + d], 1)

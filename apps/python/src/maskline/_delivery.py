@@ -1,0 +1,67 @@
+"""Turns a reply from Node into a batch."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ._batch import Batch, BatchFormat, Id
+from ._wire import Arrays
+
+if TYPE_CHECKING:
+    from ._device import Upload, Uploader
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """A batch that was read ahead, and may still be on its way to the device."""
+
+    header: dict[str, Any]
+    is_crowd: list[int]
+    tensors: Arrays | Upload
+
+    def to_batch(self, category_ids: Sequence[Id]) -> Batch:
+        header = self.header
+        tensors: dict[str, Any]
+        batch_format = _read_format(header["format"])
+        if isinstance(self.tensors, dict):
+            tensors = dict(self.tensors)
+        else:
+            tensors, batch_format = self.tensors.finish(batch_format, header.get("unfinished", {}))
+        extra = {name: tensors.pop(name) for name in header["extra"]}
+        return Batch(
+            **{snake_case(name): tensor for name, tensor in tensors.items()},
+            extra=extra,
+            image_ids=header["imageIds"],
+            annotation_ids=header["annotationIds"],
+            format=batch_format,
+            epoch=header["epoch"],
+            step=header["step"],
+            _is_crowd=self.is_crowd,
+            _category_ids=category_ids,
+        )
+
+
+def receive(uploader: Uploader | None, header: dict[str, Any], arrays: Arrays) -> Delivery:
+    return Delivery(header, arrays["crowd"].tolist(), uploader.start(arrays) if uploader else arrays)
+
+
+def snake_case(name: str) -> str:
+    return re.sub("[A-Z]", r"_\g<0>", name).lower()
+
+
+def _read_format(fields: dict[str, Any]) -> BatchFormat:
+    normalization = fields.get("normalization")
+    return BatchFormat(
+        canvas=(fields["canvas"]["height"], fields["canvas"]["width"]),
+        layout=fields["layout"],
+        order=normalization["order"] if normalization else "rgb",
+        boxes=fields["boxes"],
+        labels=fields["labels"],
+        mask_stride=fields["maskStride"],
+        mean=tuple(normalization["mean"]) if normalization else None,
+        std=tuple(normalization["std"]) if normalization else None,
+        normalized=fields["normalized"],
+    )

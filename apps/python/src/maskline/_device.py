@@ -1,0 +1,87 @@
+"""Uploads batches ahead of their use, and finishes compact ones on the device."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import torch
+from torch import Tensor
+
+from ._batch import BatchFormat
+from ._errors import bad_option
+from ._wire import Arrays
+
+# Python slices with these, and reading them back from a GPU would make it wait.
+STAY_ON_CPU = frozenset({"sizes", "sourceSizes", "toCanvas", "slots", "offsets"})
+
+
+class Uploader:
+    def __init__(self, device: str | torch.device) -> None:
+        try:
+            self.device = torch.device(device)
+        except (RuntimeError, TypeError) as error:
+            raise bad_option("device", 'a torch device, such as "cpu" or "cuda"', device) from error
+        self._stream: torch.cuda.Stream | None = None
+        if self.device.type == "cuda":
+            if not torch.cuda.is_available():
+                raise bad_option("device", '"cpu" or None, since torch finds no CUDA device', str(device))
+            # The current device is a setting of the thread, and uploads start on another.
+            if self.device.index is None:
+                self.device = torch.device("cuda", torch.cuda.current_device())
+            self._stream = torch.cuda.Stream(self.device)  # type: ignore[no-untyped-call]
+
+    def start(self, arrays: Arrays) -> Upload:
+        """Runs on the connection's thread, while the caller trains on the batch before."""
+        tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
+        moving = tensors.keys() - STAY_ON_CPU
+        if self._stream is None:
+            return Upload({**tensors, **{name: tensors[name].to(self.device) for name in moving}}, self.device)
+        with torch.cuda.device(self.device), torch.cuda.stream(self._stream):
+            # Pinning copies, which frees the segment. torch reuses a pinned block only after its upload has ended.
+            moved = {name: tensors[name].pin_memory().to(self.device, non_blocking=True) for name in moving}
+            return Upload({**tensors, **moved}, self.device, self._stream.record_event())
+
+
+@dataclass(frozen=True)
+class Upload:
+    tensors: dict[str, Tensor]
+    device: torch.device
+    done: torch.Event | torch.cuda.Event | None = None
+
+    def finish(self, batch_format: BatchFormat, steps: Mapping[str, bool]) -> tuple[dict[str, Tensor], BatchFormat]:
+        """Runs on the caller's thread and stream, so only the batch in use takes its full size on the device."""
+        tensors = dict(self.tensors)
+        if self.done is not None:
+            stream = torch.cuda.current_stream(self.device)
+            stream.wait_event(self.done)
+            for name in tensors.keys() - STAY_ON_CPU:
+                # Or the allocator could give the memory to the next upload while this stream still reads it.
+                tensors[name].record_stream(stream)
+        if steps.get("toFloat"):
+            tensors["images"] = tensors["images"].float()
+        if steps.get("normalize") and batch_format.mean and batch_format.std:
+            planes = as_chw(tensors["images"], batch_format)
+            for channel, (mean, std) in enumerate(zip(batch_format.mean, batch_format.std, strict=True)):
+                planes[:, channel].sub_(mean).div_(std)
+            clear_padding(planes, tensors["sizes"].tolist())
+            batch_format = replace(batch_format, normalized=True)
+        if steps.get("unpackMasks"):
+            tensors["masks"] = unpack_bits(tensors.pop("maskBits"), batch_format)
+        return tensors, batch_format
+
+
+def as_chw(images: Tensor, batch_format: BatchFormat) -> Tensor:
+    return images if batch_format.layout == "chw" else images.permute(0, 3, 1, 2)
+
+
+def clear_padding(images: Tensor, sizes: Sequence[Sequence[int]]) -> None:
+    for image, (height, width) in zip(images, sizes, strict=True):
+        image[..., height:, :].zero_()
+        image[..., :height, width:].zero_()
+
+
+def unpack_bits(bits: Tensor, batch_format: BatchFormat) -> Tensor:
+    width = -(-batch_format.canvas[1] // batch_format.mask_stride)
+    shifts = torch.arange(8, dtype=torch.uint8, device=bits.device)
+    return (bits.unsqueeze(-1) >> shifts).bitwise_and_(1).flatten(-2)[..., :width].contiguous()

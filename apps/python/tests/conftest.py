@@ -1,0 +1,60 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from pycocotools import mask as coco_mask
+from support import BIG_ID, CATEGORY_IDS, EMPTY_IMAGE
+
+SIZES = [(160, 120), (120, 160), (150, 100), (141, 133)]
+COLORS = [(220, 40, 40), (40, 200, 60), (50, 70, 230)]
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch):
+    """Child processes import this checkout's client, and no test is a rank by accident."""
+    here = Path(__file__).parent
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(here.parent / "src"), str(here)]))
+    for name in ("RANK", "WORLD_SIZE", "LOCAL_WORLD_SIZE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def shapes(tmp_path_factory):
+    """A COCO file of 12 images with painted octagons. One image is empty, one has a crowd, and one a huge id."""
+    folder = tmp_path_factory.mktemp("shapes")
+    (folder / "images").mkdir()
+    random = np.random.default_rng(6)
+    images, annotations = [], []
+    for index in range(12):
+        width, height = SIZES[index % 4]
+        image_id = BIG_ID if index == 11 else 100 + index
+        picture = Image.fromarray(random.integers(90, 130, (height, width, 3), dtype=np.uint8))
+        for place in range(0 if image_id == EMPTY_IMAGE else 1 + index % 3):
+            radius = random.uniform(14, 19)
+            x, y = (place + 0.5) * width / 3, random.uniform(22, height - 22)
+            angles = np.arange(8) * np.pi / 4
+            polygon = np.stack([x + radius * np.cos(angles), y + radius * np.sin(angles)], 1).round(2).ravel().tolist()
+            label = (index + place) % 3
+            ImageDraw.Draw(picture).polygon(polygon, fill=COLORS[label])
+            rle = coco_mask.frPyObjects([polygon], height, width)[0]
+            annotations.append(
+                {
+                    "id": len(annotations) + 1,
+                    "image_id": image_id,
+                    "category_id": CATEGORY_IDS[label],
+                    "segmentation": [polygon],
+                    "bbox": coco_mask.toBbox(rle).tolist(),
+                    "area": int(coco_mask.area(rle)),
+                    "iscrowd": int(index == 2 and place == 1),
+                    "keypoints": [int(x) - 5, int(y), 2, int(x) + 5, int(y), 2],
+                }
+            )
+        picture.save(folder / "images" / f"{index}.png")
+        images.append({"id": image_id, "file_name": f"{index}.png", "width": width, "height": height})
+    categories = [{"id": one, "name": f"kind {one}", "keypoints": ["left_eye", "right_eye"]} for one in CATEGORY_IDS]
+    file = folder / "instances.json"
+    file.write_text(json.dumps({"info": {}, "images": images, "annotations": annotations, "categories": categories}))
+    return file

@@ -1,0 +1,56 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+from support import CHECKOUT, digest, open_loader
+
+PIPELINE = """
+import { recipeUrl } from 'maskline';
+export default (await import(recipeUrl('lsj'))).default;
+"""
+
+READER = """
+import importlib.util, pathlib, sys
+import maskline
+from support import digest, is_shared, open_loader
+
+assert importlib.util.find_spec("torch") is None
+assert pathlib.Path(maskline.__file__).with_name("py.typed").is_relative_to(sys.prefix)
+assert pathlib.Path(maskline.__file__).with_name("py.typed").is_file()
+with open_loader(sys.argv[1], pipeline="pipeline.mjs", options={"size": 192}, workers=1) as loader:
+    batch = next(iter(loader))
+assert sys.platform != "linux" or is_shared(batch.images)
+print(digest(batch))
+try:
+    open_loader(sys.argv[1], device="cpu")
+except maskline.MasklineError as error:
+    print(error.code)
+"""
+
+
+@pytest.mark.wheel
+def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, tmp_path, monkeypatch):
+    with open_loader(shapes) as loader:
+        expected = digest(next(iter(loader)))
+
+    def run(*command, cwd=tmp_path):
+        return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+    copy = tmp_path / "fresh checkout"
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=CHECKOUT).split("\0"):
+        if (CHECKOUT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(CHECKOUT / name, copy / name)
+    monkeypatch.delenv("PYTHONPATH")
+    run(sys.executable, "-m", "venv", "venv")
+    python = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    run(python, "-m", "pip", "wheel", "--no-deps", copy / "apps/python")
+    shutil.rmtree(copy)
+
+    (wheel,) = tmp_path.glob("*.whl")
+    assert not wheel.name.endswith("-any.whl")
+    run(python, "-m", "pip", "install", wheel)
+    shutil.copy(CHECKOUT / "apps/python/tests/support.py", tmp_path)
+    (tmp_path / "pipeline.mjs").write_text(PIPELINE)
+    assert run(python, "-c", READER, shapes).split() == [expected, "TORCH_NOT_FOUND"]
