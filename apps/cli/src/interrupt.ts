@@ -16,8 +16,6 @@ export class Interrupted extends Error {
 export function catchInterrupts(): AbortSignal {
   const controller = new AbortController();
   for (const signal of SIGNALS) {
-    // The listener of `atomically` would delete a checkpoint that is still being written.
-    process.removeAllListeners(signal);
     // Not `once`: terminals and npm can each deliver the same Ctrl-C.
     process.on(signal, () => controller.abort(new Interrupted(signal)));
   }

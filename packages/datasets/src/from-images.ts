@@ -89,7 +89,8 @@ export async function fromImages(
     get(position: number): Sample {
       const entry = entryAt(position);
       if ('error' in entry) throw entry.error;
-      return createSample({ ...entry.input, keypointCount });
+      // A picture keeps its decoded pixels alive, so the stored one is never handed out.
+      return createSample({ ...entry.input, picture: { ...entry.input.picture }, keypointCount });
     },
   };
 }

@@ -3,6 +3,7 @@ import { createTally, locateError, mergeTally } from '@maskline/core';
 import type { Allocate, BatchData, MasklineError, SerializedError, Tally } from '@maskline/core';
 import type { BatchPlan } from './schedule.js';
 import { type FilledSlot, fillSlot, type Workbench } from './slot.js';
+import { StageClock } from './stage-clock.js';
 
 export interface Outcome {
   /** Absent after an error, if the work was cancelled, or if evaluation skipped every image. */
@@ -17,7 +18,11 @@ export interface Outcome {
 export class BatchMaker {
   private filling: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly bench: Workbench) {}
+  private readonly bench: Workbench;
+
+  constructor(bench: Omit<Workbench, 'clocks'>) {
+    this.bench = { ...bench, clocks: { dataset: new StageClock('dataset'), transforms: new StageClock('transforms') } };
+  }
 
   /** Never rejects. */
   async make(plan: BatchPlan, generation: number, allocate: Allocate): Promise<Outcome> {

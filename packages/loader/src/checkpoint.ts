@@ -1,6 +1,7 @@
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { MasklineError } from '@maskline/core';
-import { writeFile } from 'atomically';
+import writeAtomically from 'write-file-atomic';
 
 /** All that decides which batch a position stands for. */
 export interface Fingerprint {
@@ -64,9 +65,12 @@ function unreachable(verb: string, file: string, cause: unknown): MasklineError 
 /** Writes atomically: after a crash the file holds the old checkpoint or the new one. Makes missing folders. */
 export async function saveCheckpoint(file: string, checkpoint: Checkpoint): Promise<void> {
   const text = `${JSON.stringify(toCheckpoint(checkpoint), undefined, 2)}\n`;
-  await writeFile(file, text).catch((cause: unknown) => {
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeAtomically(file, text);
+  } catch (cause) {
     throw unreachable('write', file, cause);
-  });
+  }
 }
 
 /** Gives `undefined` if there is no such file, so that the result can go straight into `resume`. */

@@ -6,6 +6,7 @@ import type { Activity } from './activity.js';
 import type { Groups } from './groups.js';
 import type { Settings } from './options.js';
 import type { BatchPlan } from './schedule.js';
+import type { StageClock } from './stage-clock.js';
 
 export type SampleSource = Pick<Dataset, 'length' | 'get' | 'summary'>;
 
@@ -18,6 +19,7 @@ export interface Workbench extends SlotRules {
   readonly dataset: SampleSource;
   readonly pipeline: Pipeline;
   readonly activity: Activity;
+  readonly clocks: Readonly<Record<'dataset' | 'transforms', StageClock>>;
 }
 
 export interface FilledSlot {
@@ -88,21 +90,20 @@ interface Attempt {
   readonly error?: MasklineError;
 }
 
-async function tryImage({ dataset, pipeline }: Workbench, index: number, context: Context): Promise<Attempt> {
+async function tryImage({ dataset, pipeline, clocks }: Workbench, index: number, context: Context): Promise<Attempt> {
   let place: ErrorPlace = {};
   let stage = 'dataset';
-  let since = performance.now();
+  let leave: (() => void) | undefined = clocks.dataset.enter(context.tally);
   // Called before any await that can be avoided, or the time of other slots would be counted too.
-  const moveOnTo = (next: string): void => {
-    const now = performance.now();
-    count(context.tally.milliseconds, stage, now - since);
-    [stage, since] = [next, now];
+  const moveOnTo = (next: string, clock?: StageClock): void => {
+    leave?.();
+    [stage, leave] = [next, clock?.enter(context.tally)];
   };
   try {
     const got = dataset.get(index);
     const sample = { ...('then' in got ? await got : got), context };
     place = placeOf(sample);
-    moveOnTo('transforms');
+    moveOnTo('transforms', clocks.transforms);
     const finished = tap<Sample[]>(() => moveOnTo('collate'));
     const emitted = await lastValueFrom(of(sample).pipe(pipeline.transforms, toArray(), finished));
     // All are awaited, so that the error reported is the first in order and not the first in time.
@@ -113,6 +114,7 @@ async function tryImage({ dataset, pipeline }: Workbench, index: number, context
     });
     return { samples, place };
   } catch (thrown) {
+    leave?.();
     const known = stage === 'dataset' ? summaryPlace(dataset, index) : place;
     return { samples: [], place: known, error: locateError(thrown, { stage, ...known }) };
   }

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { readCheckpoint, saveCheckpoint } from '@maskline/loader';
 import { afterAll, describe, expect, it, vi } from 'vitest';
 import toyPipeline from './support/toy-pipeline.js';
-import { pipeline, range, readAll, readSome, toyDataset, toyLoader } from './support/toys.js';
+import { pipeline, range, readAll, readSome, runScript, toyDataset, toyLoader } from './support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-loader-'));
 afterAll(() => rm(folder, { recursive: true }));
@@ -136,4 +136,22 @@ describe('checkpoint files', () => {
     await writeFile(file, text);
     await expect(readCheckpoint(file)).rejects.toMatchObject({ code, file });
   });
+});
+
+it('leaves signals to the program, so that it can save a checkpoint on Ctrl-C', async () => {
+  const file = JSON.stringify(join(folder, 'on-signal.json'));
+  const printed = await runScript(`
+    const { readCheckpoint, saveCheckpoint } = await import('@maskline/loader');
+    const loader = toyLoader({ workers: 0 });
+    await loader.read();
+    const listeners = process.listenerCount('SIGINT');
+    const alive = setInterval(() => undefined, 1000);
+    process.once('SIGINT', async () => {
+      await saveCheckpoint(${file}, loader.checkpoint());
+      console.log(listeners, (await readCheckpoint(${file})).batch);
+      clearInterval(alive);
+    });
+    process.kill(process.pid, 'SIGINT');
+  `);
+  expect(printed).toBe('0 1');
 });

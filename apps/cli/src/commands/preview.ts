@@ -1,6 +1,8 @@
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { MasklineError } from '@maskline/core';
 import { createLoader } from '@maskline/loader';
-import { writeFile } from 'atomically';
+import writeAtomically from 'write-file-atomic';
 import { Command, InvalidArgumentError } from 'commander';
 import { describeFindings } from '../output/findings.js';
 import { describeTally } from '../output/summary.js';
@@ -56,7 +58,8 @@ async function preview(path: string | undefined, flags: PreviewFlags): Promise<v
     if (pairs.length >= count) break;
   }
   if (pairs.length === 0) throw new MasklineError('NO_USABLE_SAMPLE', 'every image was skipped', { stage: 'preview' });
-  await writeFile(out, await drawSheet(pairs));
+  await mkdir(dirname(out), { recursive: true });
+  await writeAtomically(out, Buffer.from(await drawSheet(pairs)));
 
   const stats = loader.stats();
   // Only the sheet asked for masks.

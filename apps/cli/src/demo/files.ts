@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { encodeImage } from '@maskline/pixels';
-import { writeFile } from 'atomically';
+import writeAtomically from 'write-file-atomic';
 import { type CocoPaths, cocoPaths } from '../coco-paths.js';
 import { annotateScenes, imageName } from './annotate.js';
 import { paintScene } from './paint.js';
@@ -12,13 +13,14 @@ import { createScenes, type Scene } from './scenes.js';
 /** Writes the files that are missing. Each is written atomically, so several processes may do this at once. */
 export async function writeDemo(folder: string, scenes: readonly Scene[] = createScenes()): Promise<CocoPaths> {
   const paths = cocoPaths(folder);
+  await mkdir(paths.images, { recursive: true });
   await Promise.all(
     scenes.map(async (scene) => {
       const file = join(paths.images, imageName(scene));
-      if (!existsSync(file)) await writeFile(file, await encodeScene(scene));
+      if (!existsSync(file)) await writeAtomically(file, Buffer.from(await encodeScene(scene)));
     }),
   );
-  if (!existsSync(paths.annotations)) await writeFile(paths.annotations, JSON.stringify(annotateScenes(scenes)));
+  if (!existsSync(paths.annotations)) await writeAtomically(paths.annotations, JSON.stringify(annotateScenes(scenes)));
   return paths;
 }
 
