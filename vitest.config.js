@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 const everywhere = (files) => [`test/**/${files}`, `{packages/*,apps/cli}/test/**/${files}`];
 
-const project = (name, include, exclude = []) => ({
+const project = (name, include, exclude = [], settings = {}) => ({
   test: {
     name,
     include,
@@ -11,6 +11,7 @@ const project = (name, include, exclude = []) => ({
     hookTimeout: 120_000,
     // Tests import the built packages, as users and worker threads do.
     server: { deps: { external: [/\/dist\//] } },
+    ...settings,
   },
 });
 
@@ -19,7 +20,11 @@ export default defineConfig({
     projects: [
       project('unit', everywhere('*.test.ts'), ['**/*.peers.test.ts', '**/*.release.test.ts']),
       project('peers', everywhere('*.peers.test.ts')),
-      project('release', ['test/**/*.release.test.ts']),
+      project('release', ['test/**/*.release.test.ts'], [], {
+        globalSetup: 'test/support/release/pack.ts',
+        testTimeout: 600_000,
+        hookTimeout: 600_000,
+      }),
     ],
   },
 });
