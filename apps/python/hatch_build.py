@@ -14,7 +14,7 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 UNUSED_ENDINGS = (".ts", ".mts", ".cts", ".map")
 
 
-class BundleNode(BuildHookInterface[Any, Any]):
+class BundleNode(BuildHookInterface):  # type: ignore[type-arg]
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         checkout = Path(self.root).resolve().parent.parent
         if not (checkout / "apps/cli/package.json").is_file():

@@ -123,7 +123,7 @@ def test_garbage_collection_closes_everything(shapes):
 
 
 def test_python_notices_that_node_died(shapes):
-    with open_loader(shapes, workers=1) as loader, pytest.raises(maskline.MasklineError, match="NODE_DIED.*signal 9"):
+    with open_loader(shapes, workers=1) as loader, pytest.raises(maskline.MasklineError, match=r"NODE_DIED.*signal 9"):
         for batch in loader:
             if batch.step == 0:
                 os.kill(node_pid(loader), signal.SIGKILL)

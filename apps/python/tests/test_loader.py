@@ -82,7 +82,7 @@ def test_a_state_counts_the_batches_that_the_loop_was_given(shapes, epochs):
         assert [digest(batch) for batch in loader] == epochs[1][2:]
         batches = iter(loader)
         first = digest(next(batches))
-        with pytest.raises(maskline.MasklineError, match="CHECKPOINT_MISMATCH.*seed was 4"):
+        with pytest.raises(maskline.MasklineError, match=r"CHECKPOINT_MISMATCH.*seed was 4"):
             loader.load_state_dict({**state, "fingerprint": {**state["fingerprint"], "seed": 4}})
         assert [first, *map(digest, batches)] == epochs[2]
 
@@ -110,9 +110,9 @@ def test_skipping_the_last_image_does_not_run_into_the_next_epoch(damaged):
     with open_loader(damaged, eval=True, batch_size=1, on_error="skip") as loader:
         for epoch in range(2):
             assert [batch.epoch for batch in loader] == [epoch] * 11
-    with open_loader(damaged, eval=True, on_error="skip", rank=11, world_size=12) as loader:
-        with pytest.raises(maskline.MasklineError, match="NO_USABLE_SAMPLE"):
-            list(loader)
+    only_bad = open_loader(damaged, eval=True, on_error="skip", rank=11, world_size=12)
+    with only_bad, pytest.raises(maskline.MasklineError, match="NO_USABLE_SAMPLE"):
+        list(only_bad)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from functools import partial
+
 import maskline
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from torchvision.models.detection import MaskRCNN, RetinaNet
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.models.detection.faster_rcnn import FastRCNNPredictor, TwoMLPHead
 from torchvision.models.detection.mask_rcnn import MaskRCNNHeads, MaskRCNNPredictor
+from torchvision.models.detection.retinanet import RetinaNetHead
 from torchvision.ops import MultiScaleRoIAlign
 from transformers import DetrConfig, DetrForObjectDetection, DetrImageProcessor, ResNetConfig
 
@@ -45,7 +48,9 @@ def mask_rcnn():
 
 def retinanet():
     anchors = AnchorGenerator([(16, 32)], [(1.0,)])
-    return RetinaNet(backbone(), CLASSES, anchor_generator=anchors, score_thresh=0, detections_per_img=50)
+    # Without norm layers, as by default, a head this narrow does not learn.
+    head = RetinaNetHead(WIDTH, 2, CLASSES, norm_layer=partial(nn.GroupNorm, 4))
+    return RetinaNet(backbone(), CLASSES, anchor_generator=anchors, head=head, score_thresh=0, detections_per_img=50)
 
 
 @pytest.mark.parametrize("build", [mask_rcnn, retinanet])
@@ -70,6 +75,7 @@ def test_torchvision_detectors_train_and_are_evaluated(shapes, build):
                 losses.append(loss.item())
                 assert np.array_equal(sizes_seen[-1], batch.sizes)
             means.append(np.mean(losses))
+    print("mean loss by epoch:", np.round(means, 2))
     assert without_boxes >= 10
     assert np.isfinite(means).all() and means[-1] < 0.7 * means[0], means
 

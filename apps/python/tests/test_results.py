@@ -1,4 +1,5 @@
 import json
+import os
 
 import maskline
 import numpy as np
@@ -30,8 +31,8 @@ def average_precision(coco, file, kind):
 
 @pytest.mark.parametrize("real", [False, True])
 def test_the_ground_truth_maps_back_to_itself(shapes, tmp_path, real, capsys):
-    if real and not SHARED_COCO.is_dir():
-        pytest.skip("needs the real images")
+    if real and not SHARED_COCO.is_dir() and not os.environ.get("CI"):
+        pytest.skip("needs ../shared/data")
     dataset = SHARED_COCO / "annotations/instances.json" if real else shapes
     with maskline.Loader(dataset, recipe="mask-rcnn", eval=True, batch_size=4, workers=1) as loader:
         results = maskline.CocoResults(loader)

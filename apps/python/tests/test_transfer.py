@@ -8,6 +8,7 @@ import maskline
 import numpy as np
 import pytest
 import torch
+from maskline._device import Uploader
 from support import address, digest, is_shared, open_loader
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="shared memory is for Linux")
@@ -92,7 +93,7 @@ def test_a_slice_alone_holds_its_segment(shapes, device):
 def test_closing_frees_all_pages_but_those_in_use(shapes):
     with open_loader(shapes, workers=1) as loader:
         watcher = os.dup(loader._connection.segments.descriptor)
-        kept = list(loader)[0].images
+        kept = list(loader)[2].images
         before = os.fstat(watcher).st_blocks * 512
     after = os.fstat(watcher).st_blocks * 512
     os.close(watcher)
@@ -134,9 +135,9 @@ def test_a_pipeline_file_may_print_and_needs_no_node_modules(shapes, tmp_path, m
     assert "loaded" in printed and "sample" in printed
     if not like_windows:
         file.write_text(NOISY_PIPELINE.replace("'loaded'", "'edited'"))
-        with open_loader(shapes, pipeline=file, options=options) as edited:
-            with pytest.raises(maskline.MasklineError, match="the pipeline differs"):
-                edited.load_state_dict(loader.state_dict())
+        edited = open_loader(shapes, pipeline=file, options=options)
+        with edited, pytest.raises(maskline.MasklineError, match="the pipeline differs"):
+            edited.load_state_dict(loader.state_dict())
 
 
 DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU"))]
@@ -153,10 +154,13 @@ DEVICES = ["cpu", pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.i
 )
 def test_compact_batches_equal_float_ones_within_a_level(shapes, options, device, monkeypatch):
     sent = []
-    start = maskline._loader._create_uploader("cpu").__class__.start
-    monkeypatch.setattr(
-        "maskline._device.Uploader.start", lambda self, arrays: start(self, sent.append(arrays) or arrays)
-    )
+    upload = Uploader.start
+
+    def record(uploader, arrays):
+        sent.append(arrays)
+        return upload(uploader, arrays)
+
+    monkeypatch.setattr(Uploader, "start", record)
     given = {"recipe": "mask-rcnn", "options": {"size": 131, **options}, "batch_size": 3}
     with open_loader(shapes, **given) as plain, open_loader(shapes, **given, device=device, compact=True) as compact:
         for wanted, batch in zip(plain, compact, strict=True):
