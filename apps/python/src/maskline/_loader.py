@@ -119,7 +119,12 @@ class Loader:
         self._length: int = opened["length"]
         self._stats: dict[str, Any] = opened["stats"]
         self._waited_seconds = 0.0
-        self._move_to(opened["checkpoint"])
+        self._checkpoint: dict[str, Any] = opened["checkpoint"]
+        self._epoch = 0
+        # Whether a loop has taken some of this epoch's batches, but not all.
+        self._epoch_begun = False
+        self._ahead: Future[Delivery] | None = None
+        self._loop = object()
         for finding in self.findings if self.rank == 0 else []:
             logger.warning("maskline: {code} ({count}): {message} {advice}".format_map(finding))
 
@@ -167,7 +172,7 @@ class Loader:
 
     def close(self) -> None:
         """Ends the Node process. Batches stay valid."""
-        self._ahead: Future[Delivery] | None = None
+        self._ahead = None
         self._finalizer()
 
     def _read_epoch(self, loop: object) -> Iterator[Batch]:
@@ -217,8 +222,7 @@ class Loader:
 
     def _move_to(self, checkpoint: dict[str, Any]) -> None:
         self._checkpoint = checkpoint
-        self._epoch: int = checkpoint["epoch"]
-        # Whether a loop has taken some of this epoch's batches, but not all.
+        self._epoch = checkpoint["epoch"]
         self._epoch_begun = False
         self._ahead = None
         self._loop = object()
