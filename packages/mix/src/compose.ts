@@ -7,7 +7,8 @@ const PADDING: Color = [0, 0, 0];
 export function scaleToFit(sample: Sample, bounds: Size, antialias?: boolean): Sample {
   const width = Math.min(Math.ceil((sample.width * bounds.height) / sample.height), bounds.width);
   const height = Math.min(Math.ceil((sample.height * bounds.width) / sample.width), bounds.height);
-  if (width === sample.width && height === sample.height) return sample;
+  // A sample that already fits still takes the setting, for a later warp.
+  if (width === sample.width && height === sample.height && antialias === undefined) return sample;
   return place(sample, scaling(width / sample.width, height / sample.height), { width, height }, { antialias });
 }
 

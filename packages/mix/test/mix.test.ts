@@ -35,6 +35,11 @@ describe('mosaic', () => {
     expect(result).toMatchObject({ source: { imageId: 1 }, matrix: [0.5, 0, 0, 0, 0.5, 1], keypointCount: 1 });
   });
 
+  it('sets antialiasing also on images that already fit', async () => {
+    const { layers } = await mix(flat(2, 2, 1), [flat(4, 4, 2)], mosaic({ size: 2, antialias: false }));
+    expect(layers.flatMap((layer) => (layer.kind === 'picture' ? layer.antialias : []))).toEqual(Array(4).fill(false));
+  });
+
   it('gives each partner randomness of its own', async () => {
     const draws: number[] = [];
     const partner = transform('record', (sample, random) => (draws.push(random.between(0, 1)), sample));
