@@ -1,4 +1,5 @@
 // Colour changes in place, on red, green and blue planes `stride` apart, in levels from 0 to 255.
+import { keep } from './constants';
 
 @inline
 function clamp(values: v128, low: v128, high: v128): v128 {
@@ -14,7 +15,7 @@ function weigh(row: usize, red: v128, green: v128, blue: v128): v128 {
 /** `matrix` points to three rows of four f32. */
 export function linearColor(planes: usize, stride: usize, count: usize, matrix: usize): void {
   const black = f32x4.splat(0);
-  const white = f32x4.splat(255);
+  const white = keep(255);
   for (const end = planes + count * 4; planes < end; planes += 16) {
     const red = v128.load(planes);
     const green = v128.load(planes + stride);
@@ -35,12 +36,14 @@ export function hsvColor(
   planes: usize, stride: usize, count: usize, hueShift: f32, saturationGain: f32, valueGain: f32,
 ): void {
   const zero = f32x4.splat(0);
-  const one = f32x4.splat(1);
-  const two = f32x4.splat(2);
-  const three = f32x4.splat(3);
-  const four = f32x4.splat(4);
-  const six = f32x4.splat(6);
-  const tiny = f32x4.splat(1e-6);
+  const one = keep(1);
+  const two = keep(2);
+  const three = keep(3);
+  const four = keep(4);
+  const six = keep(6);
+  const sixth = keep(1.0 / 6);
+  const white = keep(255);
+  const tiny = keep(1e-6);
   for (const end = planes + count * 4; planes < end; planes += 16) {
     const red = v128.load(planes);
     const green = v128.load(planes + stride);
@@ -55,9 +58,9 @@ export function hsvColor(
     const lean = f32x4.div(v128.bitselect(f32x4.sub(green, blue), greenOrBlue, isRed), f32x4.pmax(spread, tiny));
     const sector = v128.andnot(v128.bitselect(two, four, isGreen), isRed);
     const shifted = f32x4.add(f32x4.add(sector, lean), f32x4.splat(hueShift * 6));
-    const hue = f32x4.sub(shifted, f32x4.mul(six, f32x4.floor(f32x4.mul(shifted, f32x4.splat(1.0 / 6)))));
+    const hue = f32x4.sub(shifted, f32x4.mul(six, f32x4.floor(f32x4.mul(shifted, sixth))));
 
-    const value = f32x4.pmin(f32x4.mul(most, f32x4.splat(valueGain)), f32x4.splat(255));
+    const value = f32x4.pmin(f32x4.mul(most, f32x4.splat(valueGain)), white);
     const saturation = f32x4.div(f32x4.mul(spread, f32x4.splat(saturationGain)), f32x4.pmax(most, tiny));
     const chroma = f32x4.mul(value, f32x4.pmin(saturation, one));
     const fromRed = f32x4.sub(three, f32x4.abs(f32x4.sub(hue, three)));

@@ -3,8 +3,9 @@
 // it may read and write up to 64 bytes past the end of its arrays.
 export { hsvColor, linearColor } from './color';
 export { addTwo, fillPlane, over, overMasked, sumOne, sumThree, sumTwo } from './combine';
-export { interleaveBytes, interleaveFloats, packBytes, splitChannels, widenBytes } from './layout';
-export { resampleFar, resampleNear, warp } from './resample';
+export { convertChannel, interleaveBytes, interleaveFloats, packBytes, splitChannels, widenBytes } from './layout';
+export { resampleFar, resampleNear } from './resample';
+export { planWarp, warp } from './warp';
 
 /** The first address that is free for the driver. */
 export function heapBase(): usize {

@@ -1,4 +1,5 @@
 // Between interleaved and planar, and between bytes and floats.
+import { keep, rounded, ROUNDER } from './constants';
 
 // Swizzles whose patterns are loaded once stay in registers; V8 rebuilds a shuffle's pattern at each use.
 const SPLIT = memory.data<i8>([
@@ -6,6 +7,7 @@ const SPLIT = memory.data<i8>([
   -1, -1, -1, -1, -1, -1, 2, 5, 8, 11, 14, -1, -1, -1, -1, -1,
   -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 1, 4, 7, 10, 13,
 ], 16);
+const WIDEN_THIRDS = memory.data<i8>([0, -1, -1, -1, 3, -1, -1, -1, 6, -1, -1, -1, 9, -1, -1, -1], 16);
 const DROP_FOURTH = memory.data<i8>([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1], 16);
 
 @inline
@@ -34,16 +36,23 @@ export function widenBytes(out: usize, count: usize, bytes: usize): void {
   }
 }
 
-/** Adding 1.5 x 2^23 leaves the rounded value in the low bits, for less than a saturating conversion costs. */
-const ROUNDER: f32 = 12582912;
-
-@inline
-function rounded(values: v128, rounder: v128): v128 {
-  return i32x4.sub(f32x4.add(values, rounder), rounder);
+/** out = bias + gain x every third byte. Writes exactly `count` values. */
+export function convertChannel(out: usize, count: usize, bytes: usize, gain: f32, bias: f32): void {
+  const end = out + count * 4;
+  const pattern = v128.load(WIDEN_THIRDS);
+  const gains = f32x4.splat(gain);
+  const biases = f32x4.splat(bias);
+  for (; out + 32 <= end; out += 32, bytes += 24) {
+    const first = f32x4.convert_i32x4_s(i8x16.swizzle(v128.load(bytes), pattern));
+    const second = f32x4.convert_i32x4_s(i8x16.swizzle(v128.load(bytes, 12), pattern));
+    v128.store(out, f32x4.add(biases, f32x4.mul(first, gains)));
+    v128.store(out, f32x4.add(biases, f32x4.mul(second, gains)), 16);
+  }
+  for (; out < end; out += 4, bytes += 3) store<f32>(out, bias + <f32>load<u8>(bytes) * gain);
 }
 
 export function packBytes(out: usize, count: usize, values: usize): void {
-  const rounder = f32x4.splat(ROUNDER);
+  const rounder = keep(ROUNDER);
   for (const end = out + count; out < end; out += 16, values += 64) {
     const low = i16x8.narrow_i32x4_s(rounded(v128.load(values), rounder), rounded(v128.load(values, 16), rounder));
     const high = i16x8.narrow_i32x4_s(rounded(v128.load(values, 32), rounder), rounded(v128.load(values, 48), rounder));
@@ -53,7 +62,7 @@ export function packBytes(out: usize, count: usize, values: usize): void {
 
 /** The values must round into 0..255. */
 export function interleaveBytes(out: usize, count: usize, planes: usize, stride: usize): void {
-  const rounder = f32x4.splat(ROUNDER);
+  const rounder = keep(ROUNDER);
   const dropFourth = v128.load(DROP_FOURTH);
   for (const end = planes + count * 4; planes < end; planes += 16, out += 12) {
     const first = f32x4.add(v128.load(planes), rounder);

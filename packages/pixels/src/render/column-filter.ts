@@ -1,5 +1,7 @@
 import { heap, withSlack } from './heap.js';
 import { kernels } from './kernels.js';
+import type { PlacedPixels } from './placed-pixels.js';
+import { SourceRows } from './source-rows.js';
 import type { Taps } from './taps.js';
 
 /** Weights are 16-bit fixed point, so the filter's outputs are levels times this. */
@@ -12,7 +14,7 @@ export class ColumnFilter {
   private readonly outputs: number;
   private readonly firstColumn: number;
   private readonly columns: number;
-  private readonly rgb: number;
+  private readonly rows: SourceRows;
   private readonly planes: number;
   private readonly planeStride: number;
   private readonly near: boolean;
@@ -20,14 +22,17 @@ export class ColumnFilter {
   private readonly steps: number;
   private readonly table: number;
 
-  constructor(private readonly taps: Taps) {
+  constructor(
+    pixels: PlacedPixels,
+    private readonly taps: Taps,
+  ) {
     const { starts, counts, most } = taps;
     const last = starts.length - 1;
     this.outputs = starts.length;
     this.outStride = withSlack(4 * this.outputs);
     this.firstColumn = Math.min(starts[0], starts[last]);
     this.columns = Math.max(starts[0] + counts[0], starts[last] + counts[last]) - this.firstColumn;
-    this.rgb = heap.take(3 * this.columns);
+    this.rows = new SourceRows(pixels, this.firstColumn, this.firstColumn + this.columns);
     this.planeStride = withSlack(this.columns + most);
     this.planes = heap.take(3 * this.planeStride);
     this.near = true;
@@ -36,11 +41,8 @@ export class ColumnFilter {
     this.table = this.near ? this.nearTable() : this.farTable();
   }
 
-  /** Filters the row that starts at byte `offset` of `data`. */
-  apply(data: Uint8Array, offset: number, out: number): void {
-    const from = offset + 3 * this.firstColumn;
-    heap.bytes.set(data.subarray(from, from + 3 * this.columns), this.rgb);
-    kernels.splitChannels(this.planes, this.planeStride, this.columns, this.rgb);
+  apply(row: number, out: number): void {
+    kernels.splitChannels(this.planes, this.planeStride, this.columns, this.rows.at(row));
     const resample = this.near ? kernels.resampleNear : kernels.resampleFar;
     resample(out, this.outStride, this.outputs, this.planes, this.planeStride, this.table, this.steps);
   }

@@ -5,6 +5,7 @@ type Kernel = (...args: number[]) => void;
 
 type KernelName =
   | 'addTwo'
+  | 'convertChannel'
   | 'fillPlane'
   | 'hsvColor'
   | 'interleaveBytes'
@@ -13,6 +14,7 @@ type KernelName =
   | 'over'
   | 'overMasked'
   | 'packBytes'
+  | 'planWarp'
   | 'resampleFar'
   | 'resampleNear'
   | 'splitChannels'

@@ -19,7 +19,8 @@ export async function renderInto(
   const started = performance.now();
   const pixels = new Map([...decoded].map(([layer, picture]) => [layer, preshrink(placePixels(layer, picture))]));
   heap.reset();
-  writeStrips(new Stack(sample.layers, sample, (layer) => pixels.get(layer)!), sample, target);
+  const stack = new Stack(sample.layers, sample, (layer) => pixels.get(layer)!);
+  writeStrips(stack.simplest(), sample, target);
   giveBack(false);
   count(sample.context.tally.milliseconds, 'render', performance.now() - started);
 }

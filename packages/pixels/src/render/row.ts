@@ -12,6 +12,8 @@ export interface Row {
 /** Writes the columns from `left` up to `right` of row `y`, and no others. Rows come from top to bottom. */
 export interface RowSource {
   write(y: number, left: number, right: number, row: Row): void;
+  /** A faster way, for a row whose columns past `right` may be spoilt. */
+  writeScratch?(y: number, left: number, right: number, row: ScratchRow): void;
 }
 
 /** A row of plain levels whose planes are `stride` apart, with room for overruns. */

@@ -9,6 +9,7 @@ export class SlantedSource implements RowSource {
   private readonly width: number;
   private readonly height: number;
   private readonly rgb: number;
+  private readonly plan: number;
   private readonly scratch: ScratchRow;
   /** From an output pixel's indices to the window's. */
   private readonly toSource: Matrix;
@@ -19,16 +20,21 @@ export class SlantedSource implements RowSource {
     this.height = bottom - top;
     this.rgb = heap.take(3 * this.width * (this.height + 1));
     copyWindow(pixels, heap.bytes.subarray(this.rgb));
+    this.plan = heap.take(12 * canvasWidth);
     this.scratch = takeScratchRow(canvasWidth);
     this.toSource = chain(translation(0.5, 0.5), invert(pixels.matrix), translation(-left - 0.5, -top - 0.5));
   }
 
   write(y: number, left: number, right: number, row: Row): void {
-    const { toSource: m, scratch } = this;
+    this.writeScratch(y, left, right, this.scratch);
+    copyRow(this.scratch, left, right, row);
+  }
+
+  writeScratch(y: number, left: number, right: number, { planes, stride }: ScratchRow): void {
+    const { toSource: m, plan, width, height } = this;
     const sourceX = m[0] * left + m[1] * y + m[2];
     const sourceY = m[3] * left + m[4] * y + m[5];
-    const out = scratch.planes[0] + 4 * left;
-    kernels.warp(out, scratch.stride, right - left, this.rgb, this.width, this.height, sourceX, sourceY, m[0], m[3]);
-    copyRow(scratch, left, right, row);
+    kernels.planWarp(plan, right - left, width, height, sourceX, sourceY, m[0], m[3]);
+    kernels.warp(planes[0] + 4 * left, stride, right - left, plan, this.rgb, 3 * width);
   }
 }

@@ -1,7 +1,7 @@
-import type { Box, Outline } from '@maskline/core';
+import type { Box, Outline, Size } from '@maskline/core';
 
 /** The first pixel whose centre is at or past a coordinate. Rounding error must not decide a tie. */
-const firstPixelFrom = (coordinate: number): number => Math.ceil(coordinate - 0.5 - 1e-9);
+const firstPixelFrom = (coordinate: number): number => Math.ceil(coordinate - 0.5 - 1e-9) | 0;
 
 export function outlineBox(outline: Outline): Box {
   const xs = outline.filter((_, i) => i % 2 === 0);
@@ -59,6 +59,11 @@ export class Spans {
 
   get isEmpty(): boolean {
     return !(this.bounds[0] < this.bounds[2] && this.bounds[1] < this.bounds[3]);
+  }
+
+  covers({ width, height }: Size): boolean {
+    const [left, top, right, bottom] = this.bounds;
+    return this.upright && left === 0 && top === 0 && right === width && bottom === height;
   }
 
   /** Sets `left` and `right` to the span of row `y` within some columns. It is empty if `left >= right`. */

@@ -5,6 +5,7 @@ import { heap } from './heap.js';
 import { kernels } from './kernels.js';
 import { isAxisAligned, type PlacedPixels } from './placed-pixels.js';
 import { copyRow, type Row, type RowSource, type ScratchRow, takeScratchRow } from './row.js';
+import { isOnlyShifted, ShiftedSource } from './shifted-source.js';
 import { SlantedSource } from './slanted-source.js';
 import { Spans } from './spans.js';
 import { UprightSource } from './upright-source.js';
@@ -46,6 +47,12 @@ export class Stack implements RowSource {
     this.scratch = takeScratchRow(size.width);
   }
 
+  /** The top layer's own source if it hides all else, which saves the bookkeeping of each row. */
+  simplest(): RowSource {
+    const { source, spans, changes, opaque } = this.coats[this.coats.length - 1];
+    return opaque && changes.length === 0 && spans.covers(this.size) ? source : this;
+  }
+
   write(y: number, left: number, right: number, row: Row): void {
     const { coats } = this;
     for (const { spans } of coats) spans.moveTo(y, left, right);
@@ -72,7 +79,8 @@ export class Stack implements RowSource {
   ): void {
     if (opaque && changes.length === 0) return source.write(y, left, right, row);
     const { scratch } = this;
-    source.write(y, left, right, scratch);
+    if (source.writeScratch) source.writeScratch(y, left, right, scratch);
+    else source.write(y, left, right, scratch);
     for (const change of changes) change(scratch, left, right);
     if (opaque) return copyRow(scratch, left, right, row);
     const blend = alpha ? kernels.overMasked : kernels.over;
@@ -101,6 +109,7 @@ export class Stack implements RowSource {
     if (layer.kind === 'fill') return new FlatSource(changedColor(layer.color, layer.colors));
     if (layer.kind === 'group') return new Stack(layer.layers, this.size, this.pixelsOf);
     const pixels = this.pixelsOf(layer);
+    if (isOnlyShifted(pixels)) return new ShiftedSource(pixels, bounds);
     return isAxisAligned(pixels) ? new UprightSource(pixels, bounds) : new SlantedSource(pixels, this.size.width);
   }
 }

@@ -16,7 +16,10 @@ export interface RenderTarget extends Size {
 }
 
 /** WebAssembly cannot write to a batch's buffer, so rows are finished in a strip that fits the cache, then copied. */
-const STRIP_BYTES = 192 * 1024;
+const STRIP_BYTES = 128 * 1024;
+
+/** Buffer leaves a number to the typed array's `fill`, and turns anything else into a byte for memset. */
+const ZERO = false as unknown as number;
 
 export function writeStrips(source: RowSource, size: Size, target: RenderTarget): void {
   const { data, width, height, layout, order = 'rgb', mean = [0, 0, 0], std = [1, 1, 1] } = target;
@@ -29,10 +32,11 @@ export function writeStrips(source: RowSource, size: Size, target: RenderTarget)
   const gain = positions.map((position) => 1 / std[position]);
   const bias = positions.map((position) => -mean[position] / std[position]);
   const row = { planes: [0, 0, 0], gain, bias };
-  const out = new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
+  // Buffer's `fill` is memcpy or memset on shared memory too, where `set` and `copy` are several times slower.
+  const out = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
   const valueBytes = data.BYTES_PER_ELEMENT;
-  const copyOut = (from: number, values: number, to: number): void =>
-    out.set(heap.bytes.subarray(from, from + values * valueBytes), to * valueBytes);
+  const copyOut = (from: number, values: number, to: number): unknown =>
+    out.fill(heap.bytes.subarray(from, from + values * valueBytes), to * valueBytes, (to + values) * valueBytes);
 
   for (let top = 0; top < size.height; top += stripRows) {
     const rows = Math.min(stripRows, size.height - top);
@@ -55,5 +59,5 @@ export function writeStrips(source: RowSource, size: Size, target: RenderTarget)
 
   const planes = layout === 'hwc' ? 1 : 3;
   const rowBytes = out.length / planes / height;
-  for (let c = 0; c < planes; c++) out.fill(0, (c * height + size.height) * rowBytes, (c + 1) * height * rowBytes);
+  for (let c = 0; c < planes; c++) out.fill(ZERO, (c * height + size.height) * rowBytes, (c + 1) * height * rowBytes);
 }

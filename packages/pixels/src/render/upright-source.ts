@@ -16,7 +16,7 @@ export class UprightSource implements RowSource {
 
   /** `bounds` holds every pixel that will be asked for. */
   constructor(
-    private readonly pixels: PlacedPixels,
+    pixels: PlacedPixels,
     private readonly bounds: Box,
   ) {
     const { matrix, window, antialias } = pixels;
@@ -30,7 +30,7 @@ export class UprightSource implements RowSource {
         high: window[axis + 2],
         antialias,
       });
-    this.columns = new ColumnFilter(taps(0));
+    this.columns = new ColumnFilter(pixels, taps(0));
     this.rows = taps(1);
     this.ring = heap.take(this.rows.most * 3 * this.columns.outStride);
     this.rowInRing = new Int32Array(this.rows.most).fill(-1);
@@ -53,7 +53,7 @@ export class UprightSource implements RowSource {
     const position = sourceRow % this.rows.most;
     const address = this.ring + position * 3 * this.columns.outStride;
     if (this.rowInRing[position] !== sourceRow) {
-      this.columns.apply(this.pixels.data, sourceRow * this.pixels.width * 3, address);
+      this.columns.apply(sourceRow, address);
       this.rowInRing[position] = sourceRow;
     }
     return address;
