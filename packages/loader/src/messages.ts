@@ -16,7 +16,13 @@ export interface WorkerSetup {
 export type SampleReply = { readonly sample: Omit<Sample, 'context'> } | { readonly error: SerializedError };
 
 export type ToWorker =
-  | { readonly type: 'make'; readonly id: number; readonly plan: BatchPlan; readonly generation: number }
+  | {
+      readonly type: 'make';
+      readonly id: number;
+      readonly plan: BatchPlan;
+      readonly generation: number;
+      readonly shared: boolean;
+    }
   | { readonly type: 'buffers'; readonly buffers: NamedBuffers }
   | { readonly type: 'sample'; readonly id: number; readonly reply: SampleReply };
 
@@ -30,3 +36,5 @@ export type FromWorker =
       readonly outcome: Omit<Outcome, 'error'>;
       readonly error?: SerializedError;
     };
+
+export const isTransferable = (buffer: ArrayBufferLike): buffer is ArrayBuffer => buffer instanceof ArrayBuffer;

@@ -38,6 +38,11 @@ export interface LoaderOptions {
   readonly errorBudget?: number;
   /** Batches made ahead of the consumer. Default: workers + 1, and twice the workers + 1 when the consumer waits. */
   readonly prefetch?: number;
+  /**
+   * Puts large tensors in SharedArrayBuffers, which spares V8 a full garbage collection for each large batch.
+   * They cannot be detached: a view that is kept after `release()` will show later batches. Default false.
+   */
+  readonly sharedBuffers?: boolean;
   /** The milliseconds that a read waits for its batch. May be `Infinity`. Default 120,000. */
   readonly timeout?: number;
   /** Closes the loader. Reads then reject with the signal's reason. */
@@ -79,6 +84,7 @@ export function toSettings(given: LoaderOptions): Settings {
     onError = 'fail',
     errorBudget = 0.05,
     prefetch,
+    sharedBuffers = false,
     timeout = 120_000,
     signal,
     resume,
@@ -99,7 +105,7 @@ export function toSettings(given: LoaderOptions): Settings {
   expectBetween('loader', 'errorBudget', errorBudget, 0, 1);
   if (prefetch !== undefined) expectInteger('loader', 'prefetch', prefetch, 0, MAX_PREFETCH);
   if (timeout !== Infinity) expectBetween('loader', 'timeout', timeout, 1, Infinity);
-  for (const [name, flag] of Object.entries({ evaluation, shuffle, allowMismatch })) {
+  for (const [name, flag] of Object.entries({ evaluation, shuffle, allowMismatch, sharedBuffers })) {
     expectOneOf('loader', name, flag, [true, false]);
   }
   if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
@@ -119,7 +125,7 @@ export function toSettings(given: LoaderOptions): Settings {
   return {
     ...{ dataset, pipeline, options: copyOf('options', options), collate: copyOf('collate', collate) },
     ...{ batchSize, seed, epochs, evaluation, shuffle, rank, worldSize, repeatThreshold },
-    ...{ workers, onError, errorBudget, prefetch, timeout, signal, allowMismatch, host },
+    ...{ workers, onError, errorBudget, prefetch, sharedBuffers, timeout, signal, allowMismatch, host },
     resume: resume === undefined ? undefined : toCheckpoint(resume),
   };
 }

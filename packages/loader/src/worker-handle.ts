@@ -4,7 +4,7 @@ import { deserializeError, locateError, serializeError } from '@maskline/core';
 import type { Dataset, MasklineError, NamedBuffers } from '@maskline/core';
 import { Activity } from './activity.js';
 import type { Outcome } from './batch-maker.js';
-import type { FromWorker, ToWorker, WorkerSetup } from './messages.js';
+import { type FromWorker, isTransferable, type ToWorker, type WorkerSetup } from './messages.js';
 import type { Settings } from './options.js';
 import { blame } from './runner.js';
 import type { BatchPlan } from './schedule.js';
@@ -59,14 +59,14 @@ export class WorkerHandle {
     this.worker.unref();
   }
 
-  start(job: Job): void {
+  start(job: Job, shared: boolean): void {
     this.jobs.set(++this.jobsSent, job);
-    this.send({ type: 'make', id: this.jobsSent, plan: job.plan, generation: this.activity.generation });
+    this.send({ type: 'make', id: this.jobsSent, plan: job.plan, generation: this.activity.generation, shared });
   }
 
   supply(buffers: NamedBuffers): void {
     this.spareBuffers++;
-    this.send({ type: 'buffers', buffers }, Object.values(buffers));
+    this.send({ type: 'buffers', buffers }, Object.values(buffers).filter(isTransferable));
   }
 
   blame(code: string, problem: string, cause?: unknown): MasklineError {

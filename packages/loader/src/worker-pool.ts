@@ -10,6 +10,8 @@ import { GRACE, type Job, WorkerHandle } from './worker-handle.js';
 /** One to assemble and one to decode, so that a worker never waits for the main thread. */
 const JOBS_PER_WORKER = 2;
 
+const MOST_HELD_SHARED = 4;
+
 const living = new Set<WorkerHandle>();
 
 /** Node terminates workers when the process exits, so those of an unclosed loader finish their native calls first. */
@@ -25,6 +27,8 @@ export class WorkerPool implements Runner {
   private workers: WorkerHandle[];
   private waiting: Job[] = [];
   private freeBuffers: NamedBuffers[] = [];
+  /** Batches that were made and have not come back. */
+  private unreleased = 0;
 
   constructor(
     private readonly settings: Settings,
@@ -47,6 +51,7 @@ export class WorkerPool implements Runner {
   submit(plan: BatchPlan): Promise<Outcome> {
     return new Promise((resolve) => {
       const finish = (outcome: Outcome): void => {
+        if (outcome.data) this.unreleased++;
         this.dispatch();
         resolve(outcome);
       };
@@ -56,8 +61,9 @@ export class WorkerPool implements Runner {
   }
 
   readonly recycle = (buffers: NamedBuffers): void => {
-    const { prefetch = JOBS_PER_WORKER * this.workers.length + 1 } = this.settings;
-    if (this.workers.length > 0 && this.freeBuffers.length <= prefetch + 1) this.freeBuffers.push(buffers);
+    this.unreleased--;
+    const wanted = this.workers.length > 0 && this.freeBuffers.length <= this.deepestQueue + 1;
+    if (wanted && Object.keys(buffers).length > 0) this.freeBuffers.push(buffers);
     this.dispatch();
   };
 
@@ -83,6 +89,15 @@ export class WorkerPool implements Runner {
     if (living.size === 0) process.off('exit', settleBeforeExit);
   }
 
+  private get deepestQueue(): number {
+    return this.settings.prefetch ?? JOBS_PER_WORKER * this.workers.length + 1;
+  }
+
+  /** V8 does not count shared memory, so it would not collect such batches for a caller who never releases them. */
+  private get mayShare(): boolean {
+    return this.settings.sharedBuffers && this.unreleased < this.deepestQueue + MOST_HELD_SHARED;
+  }
+
   /** In rounds, so that no worker gets a second of anything while another lacks its first. */
   private dispatch(): void {
     for (let round = 1; round <= JOBS_PER_WORKER; round++) {
@@ -91,7 +106,7 @@ export class WorkerPool implements Runner {
         const needsBuffers = worker.spareBuffers < round && (job || worker.jobs.size >= round);
         const buffers = needsBuffers ? this.freeBuffers.pop() : undefined;
         if (buffers) worker.supply(buffers);
-        if (job) worker.start(job);
+        if (job) worker.start(job, this.mayShare);
       }
     }
   }

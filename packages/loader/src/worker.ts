@@ -7,12 +7,14 @@ import { Activity } from './activity.js';
 import { BatchMaker } from './batch-maker.js';
 import { withHost } from './host.js';
 import { loadPipeline } from './load-pipeline.js';
-import type { FromWorker, SampleReply, ToWorker, WorkerSetup } from './messages.js';
+import { type FromWorker, isTransferable, type SampleReply, type ToWorker, type WorkerSetup } from './messages.js';
 import type { SampleSource } from './slot.js';
 
 const port = parentPort as MessagePort;
 const setup = workerData as WorkerSetup;
-const pool = createBufferPool();
+// Given anything but a number, Buffer's `fill` is a memset. A typed array's goes through shared memory byte by byte.
+const ZERO = false as unknown as number;
+const pool = createBufferPool(({ buffer, byteOffset, length }) => Buffer.from(buffer, byteOffset, length).fill(ZERO));
 const awaitedSamples = new Map<number, (reply: SampleReply) => void>();
 let requests = 0;
 
@@ -36,17 +38,20 @@ async function openDataset({ length, shared }: WorkerSetup['dataset']): Promise<
   return module.attachDataset(shared.data);
 }
 
-async function make(maker: BatchMaker, { id, plan, generation }: Extract<ToWorker, { type: 'make' }>): Promise<void> {
+async function make(
+  maker: BatchMaker,
+  { id, plan, generation, shared }: Extract<ToWorker, { type: 'make' }>,
+): Promise<void> {
   const allocated = new Set<ArrayBufferLike>();
   const allocate: Allocate = (name, byteLength, zeroed) => {
-    const bytes = pool.allocate(name, byteLength, zeroed);
+    const bytes = pool.allocate(name, byteLength, zeroed, shared);
     allocated.add(bytes.buffer);
     return bytes;
   };
   const { error, ...outcome } = await maker.make(plan, generation, allocate);
   // Other memory is copied: a hook may keep a tensor, such as its anchors, for the next batch.
   const used = new Set(Object.values(outcome.data ? tensorsOf(outcome.data) : {}).map(({ data }) => data.buffer));
-  const transfer = [...used].filter((buffer) => allocated.has(buffer)) as ArrayBuffer[];
+  const transfer = [...used].filter((buffer) => allocated.has(buffer)).filter(isTransferable);
   send({ type: 'made', id, outcome, error: error && serializeError(error) }, transfer);
 }
 

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { readSome, runScript, toyDataset, toyLoader } from './support/toys.js';
 
@@ -27,6 +28,37 @@ describe('buffers', () => {
     // The deepest queue, the caller's batch, and two spares in each worker.
     expect(fresh).toBeLessThanOrEqual(2 * workers + 1 + 1 + 2 * workers);
     expect(fresh).toBeGreaterThan(0);
+  });
+});
+
+describe('shared buffers', () => {
+  const options = { dataset: toyDataset(200), batchSize: 1, workers: 2, collate };
+
+  it('hold the same bytes, are reused, and leave a released batch empty', async () => {
+    const digests = async (sharedBuffers: boolean) => {
+      const seen = [];
+      let fresh = 0;
+      for await (const batch of toyLoader({ ...options, sharedBuffers })) {
+        expect(batch.images.data.buffer instanceof SharedArrayBuffer).toBe(sharedBuffers);
+        seen.push(createHash('sha1').update(batch.images.data).digest('hex'));
+        fresh += batch.extra.notes.data[1];
+        batch.release();
+        batch.release();
+        expect(batch.images.data.length).toBe(0);
+      }
+      expect(fresh).toBeLessThanOrEqual(10);
+      return seen;
+    };
+    expect(await digests(true)).toEqual(await digests(false));
+  });
+
+  it('are never overwritten before release, and give way to ordinary ones for a caller who keeps batches', async () => {
+    const kept = [];
+    for await (const { images } of toyLoader({ ...options, sharedBuffers: true })) {
+      kept.push({ data: images.data, copy: Buffer.from(images.data) });
+    }
+    expect(kept.every(({ data, copy }) => copy.equals(data))).toBe(true);
+    expect(kept.filter(({ data }) => data.buffer instanceof SharedArrayBuffer).length).toBeLessThan(16);
   });
 });
 

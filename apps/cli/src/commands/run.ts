@@ -70,6 +70,8 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
     collate: flags.masks === undefined ? {} : { masks: flags.masks },
     evaluation: flags.eval,
     timeout: flags.timeout && flags.timeout * 1000,
+    // Each batch is written before it is released, and no view of it is kept.
+    sharedBuffers: true,
     resume,
     allowMismatch: flags.allowMismatch,
     signal: catchInterrupts(),
