@@ -6,7 +6,7 @@ import albumentations as A
 import cv2
 import numpy as np
 import torch
-from batching import Example, print_rate
+from batching import Example, serve_batches
 from pycocotools.coco import COCO
 from timing import ANNOTATIONS, IMAGES, JOB, MEAN, STD
 
@@ -54,4 +54,4 @@ class Instances:
         )
 
 
-print_rate(Instances())
+serve_batches(Instances())

@@ -7,7 +7,7 @@ from typing import Any
 
 import cv2
 import torch
-from timing import BATCH_SIZE, BATCHES_PER_EPOCH, JOB, rate_of, touch
+from timing import BATCH_SIZE, BATCHES_PER_EPOCH, JOB, serve_rates, touch
 from torch.utils.data import DataLoader
 
 # An image [3,H,W], boxes [N,4], labels [N] and masks [N,H,W].
@@ -19,7 +19,7 @@ torch.set_num_threads(1)
 
 def shared_zeros(shape: tuple[int, ...], dtype: torch.dtype) -> torch.Tensor:
     """As default_collate allocates, which saves the copy between processes. New shared memory is already zero."""
-    storage = torch.UntypedStorage._new_shared(max(math.prod(shape), 1) * dtype.itemsize)  # type: ignore[no-untyped-call]
+    storage = torch.UntypedStorage._new_shared(max(math.prod(shape), 1) * dtype.itemsize)
     return torch.empty(0, dtype=dtype).set_(storage, 0, shape)
 
 
@@ -47,7 +47,7 @@ def shuffled_forever(length: int) -> Iterator[int]:
         yield from random.sample(range(length), length)
 
 
-def print_rate(dataset: Any, collate: Callable[[list[Any]], list[torch.Tensor]] = pad_and_stack) -> None:
+def serve_batches(dataset: Any, collate: Callable[[list[Any]], list[torch.Tensor]] = pad_and_stack) -> None:
     sampler = shuffled_forever(len(dataset))
     batches = iter(DataLoader(dataset, BATCH_SIZE, sampler=sampler, num_workers=JOB["workers"], collate_fn=collate))
 
@@ -56,4 +56,4 @@ def print_rate(dataset: Any, collate: Callable[[list[Any]], list[torch.Tensor]] 
             touch(tensor)
         return BATCH_SIZE
 
-    print(rate_of(step, JOB["seconds"], BATCHES_PER_EPOCH))
+    serve_rates(step, JOB["seconds"], multiple=BATCHES_PER_EPOCH, queued=2 * JOB["workers"])

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from nvidia.dali import fn, pipeline_def, types
-from timing import ANNOTATIONS, BATCH_SIZE, BATCHES_PER_EPOCH, IMAGES, JOB, MEAN, STD, rate_of, touch
+from timing import ANNOTATIONS, BATCH_SIZE, BATCHES_PER_EPOCH, IMAGES, JOB, MEAN, STD, serve_rates, touch
 
 
 def graph() -> tuple[Any, Any, Any]:
@@ -32,4 +32,4 @@ def step() -> int:
     return BATCH_SIZE
 
 
-print(rate_of(step, JOB["seconds"], BATCHES_PER_EPOCH))
+serve_rates(step, JOB["seconds"], multiple=BATCHES_PER_EPOCH, queued=3)

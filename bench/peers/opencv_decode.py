@@ -3,20 +3,15 @@
 from multiprocessing import Pool
 
 import cv2
-from timing import IMAGES, JOB, rate_of
+from timing import IMAGES, JOB, serve_rates
 
 FILES = [str(file) for file in IMAGES.iterdir()]
 
 
-def decode_all() -> int:
-    return sum(cv2.imread(file, cv2.IMREAD_COLOR_RGB) is not None for file in FILES)
-
-
-def decode_rate(seconds: float) -> float:
-    cv2.setNumThreads(0)
-    return rate_of(decode_all, seconds)
+def decode_all(files: list[str]) -> int:
+    return sum(cv2.imread(file, cv2.IMREAD_COLOR_RGB) is not None for file in files)
 
 
 if __name__ == "__main__":
-    with Pool(JOB["workers"]) as pool:
-        print(sum(pool.map(decode_rate, [JOB["seconds"]] * JOB["workers"], chunksize=1)))
+    with Pool(JOB["workers"], cv2.setNumThreads, (0,)) as pool:
+        serve_rates(lambda: sum(pool.map(decode_all, [FILES] * JOB["workers"], chunksize=1)), JOB["seconds"])

@@ -10,7 +10,7 @@ from typing import Any
 import cv2
 import numpy as np
 import torch
-from batching import canvas_for, print_rate, shared_zeros
+from batching import canvas_for, serve_batches, shared_zeros
 from numpy.typing import NDArray
 from pycocotools.coco import COCO
 from timing import ANNOTATIONS, IMAGES, JOB, MEAN, STD
@@ -120,4 +120,4 @@ def make_batch(entries: list[dict[str, Any]]) -> list[torch.Tensor]:
 
 
 if __name__ == "__main__":
-    print_rate(ENTRIES, make_batch)
+    serve_batches(ENTRIES, make_batch)

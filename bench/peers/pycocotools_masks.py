@@ -1,10 +1,11 @@
 """The operations of bench/src/maskline/masks.ts in pycocotools, with one call an image where it allows that."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pycocotools import mask
 from pycocotools.coco import COCO
-from timing import ANNOTATIONS, JOB, rate_of
+from timing import ANNOTATIONS, JOB, serve_rates
 
 
 def fill(image: dict[str, Any]) -> list[Any]:
@@ -22,18 +23,18 @@ for entry in coco.imgs.values():
         image["bitmaps"] = mask.decode(image["strings"]) if JOB["operation"] == "encode" else None
         images.append(image)
 
-operation = {
+OPERATIONS: dict[str, Callable[[dict[str, Any]], object]] = {
     "fill": fill,
     "encode": lambda image: mask.encode(image["bitmaps"]),
     "decode": lambda image: mask.decode(image["strings"]),
     "iou": lambda image: mask.iou(image["strings"], image["strings"], [0] * len(image["strings"])),
-}[JOB["operation"]]
+}
 
 
 def step() -> int:
     for image in images:
-        operation(image)
+        OPERATIONS[JOB["operation"]](image)
     return sum(len(image["polygons"]) for image in images)
 
 
-print(rate_of(step, JOB["seconds"] / 2))
+serve_rates(step, JOB["seconds"] / 4)

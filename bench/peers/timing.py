@@ -17,19 +17,26 @@ BATCH_SIZE = 8
 BATCHES_PER_EPOCH = 16
 MEAN = (0.485, 0.456, 0.406)
 STD = (0.229, 0.224, 0.225)
-WARM_UP_SECONDS = 2
 
 
-def rate_of(step: Callable[[], int], seconds: float, round_length: int = 1) -> float:
-    def run(at_least: float, steps: int) -> float:
+def serve_rates(
+    step: Callable[[], int], seconds: float, warm_up: float = 2, multiple: int = 1, queued: int = 0
+) -> None:
+    def measure(at_least: float, multiple: int) -> None:
+        for _ in range(queued):
+            step()
         started = time.perf_counter()
-        items = 0
-        while items == 0 or time.perf_counter() - started < at_least:
-            items += sum(step() for _ in range(steps))
-        return items / (time.perf_counter() - started)
+        steps = items = 0
+        while steps % multiple != 0 or time.perf_counter() - started < at_least:
+            items += step()
+            steps += 1
+        elapsed = time.perf_counter() - started
+        time.sleep(1.5 * queued * elapsed / steps)
+        print("rate", items / elapsed, flush=True)
 
-    run(WARM_UP_SECONDS, min(round_length, 4))
-    return run(seconds, round_length)
+    measure(warm_up, 1)
+    for _ in sys.stdin:
+        measure(seconds, multiple)
 
 
 def touch(tensor: Any) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import torch
-from batching import Example, print_rate, shared_zeros
+from batching import Example, serve_batches, shared_zeros
 from timing import ANNOTATIONS, IMAGES, JOB, MEAN, STD
 from torchvision import datasets, io, tv_tensors
 from torchvision.transforms import v2
@@ -60,6 +60,8 @@ def stack_crops(views: list[list[torch.Tensor]]) -> list[torch.Tensor]:
 
 if __name__ == "__main__":
     if JOB["geometry"] == "crops":
-        print_rate(Crops(), stack_crops)
+        serve_batches(Crops(), stack_crops)
     else:
-        print_rate(Instances(str(ANNOTATIONS), str(IMAGES), [v2.RandomHorizontalFlip(), *GEOMETRIES[JOB["geometry"]]]))
+        serve_batches(
+            Instances(str(ANNOTATIONS), str(IMAGES), [v2.RandomHorizontalFlip(), *GEOMETRIES[JOB["geometry"]]])
+        )

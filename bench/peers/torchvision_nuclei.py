@@ -1,7 +1,7 @@
 """One crowded image, from the opened dataset to tensors, with every core open to torch."""
 
 import torch
-from timing import DATA, JOB, rate_of
+from timing import DATA, JOB, serve_rates
 from torchvision.transforms import v2
 from torchvision_loader import Instances
 
@@ -15,4 +15,4 @@ def step() -> int:
     return 1
 
 
-print(rate_of(step, JOB["seconds"]))
+serve_rates(step, JOB["seconds"])

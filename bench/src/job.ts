@@ -1,4 +1,4 @@
-/** What one measuring process is asked to do. It prints one number: its rate. */
+/** What one measuring process is asked to do. `serveRates` says how it answers. */
 export interface Job {
   /** The folder of the real data. */
   readonly data: string;
@@ -10,6 +10,8 @@ export interface Job {
   readonly bytes?: boolean;
   /** uint8 images and packed masks, as they are sent to a GPU. */
   readonly compact?: boolean;
+  /** The loader's default, in place of `sharedBuffers`. */
+  readonly transferred?: boolean;
   readonly reducedDecode?: boolean;
   readonly cacheBytes?: number;
   /** For mask operations. */

@@ -84,6 +84,12 @@ export const COMPARISONS: readonly Comparison[] = [
     theirs: loader(job),
     target: 0.8,
   })),
+  ...['mask-rcnn', 'square'].map((geometry) => ({
+    workload: `${geometry}, dense masks, no sharedBuffers`,
+    ours: loader({ ...dense(geometry), transferred: true }),
+    against: 'with them',
+    theirs: loader(dense(geometry)),
+  })),
   {
     workload: '12-megapixel photos to 640, reducedDecode',
     ours: loader({ geometry: 'photos', reducedDecode: true }),

@@ -2,34 +2,38 @@
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import type { Picture } from '@maskline/core';
 import { openCoco } from '@maskline/datasets';
-import { decode } from '@maskline/pixels';
+import { decodeSample } from '@maskline/pixels';
 import { type Job, jobFromArguments } from '../job.js';
-import { rateOf } from './timing.js';
+import { serveRates } from './timing.js';
 
-const IN_FLIGHT = 2;
+const IN_FLIGHT = 8;
 
-async function decodeRate({ data, seconds }: Job): Promise<number> {
-  const dataset = await openCoco(join(data, 'coco/annotations/instances.json'));
-  const pictures: Picture[] = [];
-  for (let index = 0; index < dataset.length; index++) pictures.push(dataset.get(index).source.picture);
-  return rateOf(async () => {
-    // Copies, since a picture's decode is remembered.
-    const queue = [...pictures];
+async function decodeOnRequest({ data }: Job): Promise<void> {
+  const dataset = await openCoco(join(data, 'coco/annotations/instances.json'), { ignoreMasks: true });
+  async function decodeAll(): Promise<void> {
+    let next = 0;
     const lane = async (): Promise<void> => {
-      for (let picture = queue.pop(); picture; picture = queue.pop()) await decode({ ...picture });
+      // As the collator does it, so that memory is reused.
+      while (next < dataset.length) (await decodeSample(dataset.get(next++)))();
     };
     await Promise.all(Array.from({ length: IN_FLIGHT }, lane));
-    return pictures.length;
-  }, seconds);
+    parentPort?.postMessage(dataset.length);
+  }
+  parentPort?.on('message', () => void decodeAll());
+}
+
+async function decodeOn(thread: Worker): Promise<number> {
+  thread.postMessage('decode');
+  return (await once(thread, 'message'))[0] as number;
 }
 
 if (isMainThread) {
   const job = jobFromArguments();
   const threads = Array.from({ length: job.workers }, () => new Worker(new URL(import.meta.url), { workerData: job }));
-  const rates = await Promise.all(threads.map(async (thread) => (await once(thread, 'message'))[0] as number));
-  console.log(rates.reduce((sum, rate) => sum + rate));
+  const step = async (): Promise<number> => (await Promise.all(threads.map(decodeOn))).reduce((a, b) => a + b);
+  await serveRates(step, { seconds: job.seconds, warmUp: 4 });
+  await Promise.all(threads.map((thread) => thread.terminate()));
 } else {
-  parentPort?.postMessage(await decodeRate(workerData as Job));
+  await decodeOnRequest(workerData as Job);
 }

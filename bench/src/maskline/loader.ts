@@ -4,7 +4,7 @@ import { openCoco, openImageFolder } from '@maskline/datasets';
 import { createLoader } from '@maskline/loader';
 import { jobFromArguments } from '../job.js';
 import { largePhotos } from './photos.js';
-import { rateOf, touch } from './timing.js';
+import { serveRates, touch } from './timing.js';
 
 const BATCH_SIZE = 8;
 const job = jobFromArguments();
@@ -23,6 +23,7 @@ const loader = createLoader({
   batchSize: BATCH_SIZE,
   epochs: Infinity,
   workers,
+  sharedBuffers: !job.transferred,
 });
 
 async function step(): Promise<number> {
@@ -33,5 +34,7 @@ async function step(): Promise<number> {
 }
 
 await loader.ready();
-console.log(await rateOf(step, job.seconds, Math.max(loader.batchesPerEpoch, workers)));
+// V8 goes on optimising, and the batch buffers on growing, for about ten seconds.
+const round = Math.max(loader.batchesPerEpoch, workers);
+await serveRates(step, { seconds: job.seconds, warmUp: 12, round, queued: 2 * workers + 2 });
 await loader.close();

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createRuns, decodeCounts, encodeCounts, fillPolygons, fromBitmap, iouMatrix, toBitmap } from '@maskline/masks';
 import type { Size } from '@maskline/masks';
 import { jobFromArguments } from '../job.js';
-import { rateOf } from './timing.js';
+import { serveRates } from './timing.js';
 
 interface CocoFile {
   readonly images: (Size & { readonly id: number })[];
@@ -41,4 +41,4 @@ function step(): number {
   return total;
 }
 
-console.log(await rateOf(step, seconds / 2));
+await serveRates(step, { seconds: seconds / 4 });

@@ -7,7 +7,7 @@ import { IMAGENET, normalize } from '@maskline/normalize';
 import { resize } from '@maskline/resize-chunked';
 import { pipe } from 'rxjs';
 import { jobFromArguments } from '../job.js';
-import { rateOf, touch } from './timing.js';
+import { serveRates, touch } from './timing.js';
 
 const { data, masks, seconds } = jobFromArguments();
 const dataset = await openCoco(join(data, 'exports/nuclei-dense/cell_instance_segmentation.json'));
@@ -23,4 +23,4 @@ async function step(): Promise<number> {
   return 1;
 }
 
-console.log(await rateOf(step, seconds));
+await serveRates(step, { seconds });

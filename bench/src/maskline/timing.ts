@@ -1,20 +1,33 @@
 // bench/peers/timing.py times the peers in the same way.
+import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
 
-const WARM_UP_SECONDS = 2;
+interface Timing {
+  readonly seconds: number;
+  /** In seconds. Default 2. */
+  readonly warmUp?: number;
+  /** Only whole multiples of this many steps are timed. Default 1. */
+  readonly round?: number;
+  /** How many steps can be made ahead. They are taken before the clock starts. Default 0. */
+  readonly queued?: number;
+}
 
-/** Runs `step`, which gives how many items it made, in whole rounds after a warm-up. Gives items a second. */
-export async function rateOf(step: () => number | Promise<number>, seconds: number, round = 1): Promise<number> {
-  const run = async (atLeast: number, steps: number): Promise<number> => {
+/** Prints a rate after warming up, and then one for each line of input. `step` gives how many items it made. */
+export async function serveRates(step: () => number | Promise<number>, timing: Timing): Promise<void> {
+  const { seconds, warmUp = 2, round = 1, queued = 0 } = timing;
+  async function measure(atLeast: number, multiple: number): Promise<void> {
+    for (let i = 0; i < queued; i++) await step();
     const started = performance.now();
-    const elapsed = (): number => (performance.now() - started) / 1000;
-    let items = 0;
-    do {
-      for (let i = 0; i < steps; i++) items += await step();
-    } while (elapsed() < atLeast);
-    return items / elapsed();
-  };
-  await run(WARM_UP_SECONDS, Math.min(round, 4));
-  return run(seconds, round);
+    let [steps, items] = [0, 0];
+    for (; steps % multiple !== 0 || performance.now() - started < 1000 * atLeast; steps++) items += await step();
+    const elapsed = performance.now() - started;
+    // The queue fills up again before the next contender's turn.
+    await setTimeout((1.5 * queued * elapsed) / steps);
+    console.log(`rate ${(1000 * items) / elapsed}`);
+  }
+  await measure(warmUp, 1);
+  const requests = createInterface(process.stdin)[Symbol.asyncIterator]();
+  while (!(await requests.next()).done) await measure(seconds, round);
 }
 
 /** Reads a byte of each page, so that memory which is not really there yet is paid for. */
