@@ -4,6 +4,7 @@ import { createLoader } from '@maskline/loader';
 import { encodeImage } from '@maskline/pixels';
 import { recipeUrl } from 'maskline';
 
+/** @type {import('@maskline/core').RawPicture} */
 const grey = { kind: 'raw', width: 96, height: 96, data: new Uint8Array(96 * 96 * 3).fill(128) };
 const image = await encodeImage(grey, { format: 'jpeg' });
 const instances = [{ label: 0, shape: [[10, 10, 30, 10, 30, 30, 10, 30]] }];

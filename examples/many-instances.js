@@ -6,6 +6,7 @@ import { resize } from '@maskline/resize-chunked';
 import { firstValueFrom, of } from 'rxjs';
 
 const size = { width: 1100, height: 1100 };
+/** @type {import('@maskline/core').RawPicture} */
 const picture = { kind: 'raw', ...size, data: new Uint8Array(size.width * size.height * 3) };
 
 for (const count of [513, 5000]) {

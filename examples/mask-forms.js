@@ -19,13 +19,15 @@ const coco = {
 
 const folder = await mkdtemp(join(tmpdir(), 'mask-forms-'));
 try {
+  /** @type {import('@maskline/core').RawPicture} */
   const black = { kind: 'raw', width: 8, height: 8, data: new Uint8Array(8 * 8 * 3) };
   await writeFile(join(folder, 'black.png'), await encodeImage(black, { format: 'png' }));
   await writeFile(join(folder, 'instances.json'), JSON.stringify(coco));
 
   const dataset = await openCoco(join(folder, 'instances.json'));
   for (const { area, bbox, segmentation } of toCocoAnnotations(dataset.get(0))) {
-    console.log(`area ${area}, box ${bbox.join(', ')}, counts ${segmentation.counts}`);
+    const { counts } = /** @type {{ counts: string }} */ (segmentation);
+    console.log(`area ${area}, box ${bbox.join(', ')}, counts ${counts}`);
   }
 } finally {
   await rm(folder, { recursive: true });

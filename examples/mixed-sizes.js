@@ -5,11 +5,13 @@ import { flip } from '@maskline/crop-jitter';
 import { resizeShortestEdge } from '@maskline/resize-chunked';
 import { firstValueFrom, from } from 'rxjs';
 
-const samples = [
+/** @type {{ height: number, width: number, box: import('@maskline/core').Box }[]} */
+const sources = [
   { height: 544, width: 800, box: [100, 50, 300, 250] },
   { height: 480, width: 608, box: [10, 20, 600, 470] },
   { height: 448, width: 608, box: [333, 111, 444, 222] },
-].map(({ width, height, box }) =>
+];
+const samples = sources.map(({ width, height, box }) =>
   createSample({
     picture: { kind: 'raw', width, height, data: new Uint8Array(width * height * 3) },
     instances: [{ label: 0, box }],
@@ -22,8 +24,8 @@ const batch = await firstValueFrom(
 console.log(`images: ${batch.images.dims.join(' x ')}`);
 
 for (let image = 0; image < samples.length; image++) {
-  const toSource = invert([...batch.toCanvas.data.subarray(6 * image, 6 * image + 6)]);
-  const first = batch.offsets.data[image];
-  const box = moveBox(toSource, [...batch.boxes.data.subarray(4 * first, 4 * first + 4)]);
+  const [a, b, c, d, e, f] = batch.toCanvas.data.subarray(6 * image);
+  const [x1, y1, x2, y2] = batch.boxes.data.subarray(4 * batch.offsets.data[image]);
+  const box = moveBox(invert([a, b, c, d, e, f]), [x1, y1, x2, y2]);
   console.log(`image ${image}: ${box.map((side) => side.toFixed(2)).join(', ')}`);
 }

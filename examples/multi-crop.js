@@ -1,12 +1,13 @@
 // One JPEG gives a batch of 16 different crops, from one decode. Give a path to use a photo of your own.
 import { readFile } from 'node:fs/promises';
 import { collate } from '@maskline/collate';
-import { seeded } from '@maskline/core';
+import { isMasklineError, seeded } from '@maskline/core';
 import { multiCrop } from '@maskline/crop-jitter';
 import { IMAGENET, normalize } from '@maskline/normalize';
 import { encodeImage, sampleFromBytes } from '@maskline/pixels';
 import { firstValueFrom, of } from 'rxjs';
 
+/** @type {import('@maskline/core').RawPicture} */
 const stripes = { kind: 'raw', width: 640, height: 480, data: new Uint8Array(640 * 480 * 3).map((_, i) => i % 251) };
 const jpeg = process.argv[2] ? await readFile(process.argv[2]) : await encodeImage(stripes, { format: 'jpeg' });
 
@@ -24,5 +25,6 @@ console.log(`${batch.images.type} [${batch.images.dims}]`);
 try {
   normalize({ ...IMAGENET, scale: '0-255' });
 } catch (error) {
+  if (!isMasklineError(error)) throw error;
   console.log(`${error.code}: ${error.message}`);
 }
