@@ -6,7 +6,7 @@ import resource
 import sys
 import time
 
-from pycocotools.coco import COCO  # type: ignore[import-untyped,unused-ignore]
+from pycocotools.coco import COCO
 
 
 def main(path: str) -> None:

@@ -3,13 +3,14 @@
 //   --repeats N       runs of each reader at that size, interleaved; the median is shown (default 3)
 //   --ten-times       also opens files 3 and 10 times that size; needs 5 GB of disk
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { installRequirements, venvPython } from '../../scripts/python-env.js';
+import { venvPython } from '../../../scripts/python-env.js';
+import { beside } from '../contender-process.js';
 import { generateInstances } from './generate.js';
+import type { MasklineOpening, Opening } from './open-maskline.js';
 
 const TARGETS = { speedUp: 2, memoryShare: 0.25 };
 /** At the default size this passes 512 MiB, which is the longest string that Node can hold. */
@@ -27,25 +28,35 @@ if (![base, repeats].every((count) => Number.isInteger(count) && count > 0)) {
   throw new Error('--annotations and --repeats must be positive integers');
 }
 
-const here = (name) => fileURLToPath(new URL(name, import.meta.url));
-const megabytes = (bytes) => Math.round(bytes / 1e6);
-const median = (runs, key) => runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1];
+const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
+const median = (numbers: number[]): number => numbers.sort((a, b) => a - b)[numbers.length >> 1];
+const verdict = (met: boolean): string => (met ? 'met' : 'MISSED');
 
 const folder = mkdtempSync(join(tmpdir(), 'maskline-large-'));
 const file = join(folder, 'instances.json');
-const rows = {};
+const rows: Record<string, Record<string, number>> = {};
 // Ctrl-C must still delete the big file.
 process.on('SIGINT', () => process.exit(130));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 
-function measure(annotations, command, ...args) {
-  const result = JSON.parse(execFileSync(command, args, { encoding: 'utf8' }));
-  if (result.annotations !== annotations) throw new Error(`${args[0]} read ${result.annotations} of ${annotations}`);
+function measure<Result extends Opening>(name: string, expected: number, command: string, args: string[]): Result {
+  const result = JSON.parse(execFileSync(command, args, { encoding: 'utf8' })) as Result;
+  const { annotations, seconds, peakBytes } = result;
+  if (annotations !== expected) throw new Error(`${name} read ${annotations} of ${expected}`);
+  console.error(`${name}, ${annotations} annotations: ${seconds.toFixed(2)} s, ${megabytes(peakBytes)} MB`);
   return result;
 }
 
-function addRow(name, runs) {
-  const [seconds, peakBytes, { annotations }] = [median(runs, 'seconds'), median(runs, 'peakBytes'), runs[0]];
+const openWithPycocotools = (annotations: number): Opening =>
+  measure('pycocotools', annotations, venvPython(), [beside('../peers/pycocotools_open.py'), file]);
+
+const openWithMaskline = (annotations: number, workers = 0): MasklineOpening =>
+  measure('Maskline', annotations, process.execPath, [beside('large-file/open-maskline.js'), file, String(workers)]);
+
+function addRow(name: string, runs: readonly Opening[]): Opening {
+  const seconds = median(runs.map((run) => run.seconds));
+  const peakBytes = median(runs.map((run) => run.peakBytes));
+  const { annotations } = runs[0];
   rows[name] = {
     annotations,
     'file MB': megabytes(statSync(file).size),
@@ -54,28 +65,20 @@ function addRow(name, runs) {
     'µs each': Number(((1e6 * seconds) / annotations).toFixed(1)),
     'bytes each': Math.round(peakBytes / annotations),
   };
-  console.error(`${name}: ${seconds.toFixed(1)} s, ${megabytes(peakBytes)} MB`);
-  return { seconds, peakBytes };
+  return { seconds, peakBytes, annotations };
 }
 
-if (!existsSync(venvPython())) installRequirements(here('../../peers/requirements.txt'));
 await generateInstances(file, base);
-const [ourRuns, theirRuns] = [[], []];
+const theirRuns: Opening[] = [];
+const ourRuns: MasklineOpening[] = [];
 for (let run = 0; run < repeats; run++) {
-  theirRuns.push(measure(base, venvPython(), here('open_pycocotools.py'), file));
-  ourRuns.push(measure(base, process.execPath, here('open-maskline.js'), file, run === 0 ? '3' : '0'));
-}
-const [theirs, ours] = [addRow('pycocotools', theirRuns), addRow('Maskline', ourRuns)];
-for (const factor of [PAST_STRING_LIMIT, ...(values['ten-times'] ? [3, 10] : [])]) {
-  const annotations = Math.round(base * factor);
-  await generateInstances(file, annotations);
-  addRow(`Maskline, ${factor}x`, [measure(annotations, process.execPath, here('open-maskline.js'), file)]);
+  theirRuns.push(openWithPycocotools(base));
+  ourRuns.push(openWithMaskline(base, run === 0 ? 3 : 0));
 }
 
+const [theirs, ours] = [addRow('pycocotools', theirRuns), addRow('Maskline', ourRuns)];
 const [speedUp, memoryShare] = [theirs.seconds / ours.seconds, ours.peakBytes / theirs.peakBytes];
 const { indexBytes, workerBytes } = ourRuns[0];
-const verdict = (met) => (met ? 'met' : 'MISSED');
-console.table(rows);
 console.log(
   `Speed:   ${speedUp.toFixed(1)}x pycocotools; target ${TARGETS.speedUp}x ${verdict(speedUp >= TARGETS.speedUp)}`,
 );
@@ -85,4 +88,11 @@ console.log(
 console.log(
   `Workers: the index is ${megabytes(indexBytes)} MB; workers that read it all added ${workerBytes.map(megabytes).join(', ')} MB`,
 );
-console.log(`Samples: ${median(ourRuns, 'getMicroseconds').toFixed(0)} µs to build one`);
+console.log(`Samples: ${median(ourRuns.map((run) => run.getMicroseconds)).toFixed(0)} µs to build one`);
+
+for (const factor of [PAST_STRING_LIMIT, ...(values['ten-times'] ? [3, 10] : [])]) {
+  const annotations = Math.round(base * factor);
+  await generateInstances(file, annotations);
+  addRow(`Maskline, ${factor}x`, [openWithMaskline(annotations)]);
+}
+console.table(rows);

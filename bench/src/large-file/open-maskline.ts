@@ -2,15 +2,31 @@
 import { once } from 'node:events';
 import { dirname } from 'node:path';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
+import type { OpenDataset } from '@maskline/datasets';
 
-function countInstances(dataset) {
+/** What each reader prints. */
+export interface Opening {
+  readonly seconds: number;
+  readonly peakBytes: number;
+  readonly annotations: number;
+}
+
+export interface MasklineOpening extends Opening {
+  readonly getMicroseconds: number;
+  readonly indexBytes: number;
+  readonly workerBytes: readonly number[];
+}
+
+type Shared = NonNullable<OpenDataset['shared']>;
+
+function countInstances(dataset: OpenDataset): number {
   let instances = 0;
   for (let index = 0; index < dataset.length; index++) instances += dataset.get(index).instances.length;
   return instances;
 }
 
 /** The process's growth from one more worker, once that worker has built every sample. */
-async function addWorker(shared, expected) {
+async function addWorker(shared: Shared, expected: number): Promise<number> {
   const before = process.memoryUsage.rss();
   const worker = new Worker(new URL(import.meta.url), { workerData: shared });
   const [instances] = await once(worker, 'message');
@@ -28,16 +44,20 @@ if (isMainThread) {
   const peakBytes = 1024 * process.resourceUsage().maxRSS;
   const annotations = countInstances(dataset);
   const getMicroseconds = (1000 * (performance.now() - opened)) / dataset.length;
-  const parts = Object.values(dataset.shared.data).flat();
+  const { shared } = dataset;
+  if (!shared) throw new Error('the dataset has no shared index');
+  const parts = Object.values(shared.data as Record<string, { byteLength?: number } | undefined>).flat();
   const indexBytes = parts.reduce((sum, part) => sum + (part?.byteLength ?? 0), 0);
   const workerBytes = [];
-  while (workerBytes.length < Number(workers)) workerBytes.push(await addWorker(dataset.shared, annotations));
+  while (workerBytes.length < Number(workers)) workerBytes.push(await addWorker(shared, annotations));
   const seconds = (opened - start) / 1000;
-  console.log(JSON.stringify({ seconds, peakBytes, annotations, getMicroseconds, indexBytes, workerBytes }));
+  const opening: MasklineOpening = { seconds, peakBytes, annotations, getMicroseconds, indexBytes, workerBytes };
+  console.log(JSON.stringify(opening));
 } else {
-  const { attachDataset } = await import(workerData.module);
-  const dataset = attachDataset(workerData.data);
+  const { module, data } = workerData as Shared;
+  const { attachDataset } = (await import(module)) as { attachDataset: (data: unknown) => OpenDataset };
+  const dataset = attachDataset(data);
   // The listener keeps the worker and its dataset alive while later ones are measured.
-  parentPort.on('message', () => dataset.length);
-  parentPort.postMessage(countInstances(dataset));
+  parentPort?.on('message', () => dataset.length);
+  parentPort?.postMessage(countInstances(dataset));
 }

@@ -1,6 +1,6 @@
 // Writes a one-line instances file shaped like COCO's training set: its keys, its proportions, two decimals a coordinate.
 import { open } from 'node:fs/promises';
-import { createRandom } from '@maskline/core';
+import { type Box, createRandom, type Random } from '@maskline/core';
 
 const ANNOTATIONS_PER_IMAGE = 7.4;
 const CATEGORIES = 80;
@@ -14,9 +14,9 @@ const SIZES = [
 // Formatting numbers would take most of the time, and there are few of them.
 const DECIMALS = Array.from({ length: 64_001 }, (_, hundredths) => String(hundredths / 100));
 
-const imageId = (index) => 5 * index + 9;
+const imageId = (index: number): number => 5 * index + 9;
 
-function image(index) {
+function image(index: number): string {
   const [width, height] = SIZES[index % SIZES.length];
   const name = `${String(imageId(index)).padStart(12, '0')}.jpg`;
   return JSON.stringify({
@@ -32,7 +32,7 @@ function image(index) {
 }
 
 /** A ragged outline inside a box, which is given in hundredths of a pixel. */
-function outline([x, y, width, height], random) {
+function outline([x, y, width, height]: Box, random: Random): string {
   const vertices = 6 + Math.floor(45 * random.between(0, 1) ** 2);
   const numbers = [];
   for (let vertex = 0; vertex < vertices; vertex++) {
@@ -45,7 +45,7 @@ function outline([x, y, width, height], random) {
 }
 
 /** Plain run lengths of a band with ragged ends, as COCO stores crowds. */
-function crowd(box, width, height, random) {
+function crowd(box: Box, width: number, height: number, random: Random): string {
   const [left, top, columns, rows] = box.map((side) => Math.floor(side / 100));
   const counts = [];
   let position = 0;
@@ -58,13 +58,13 @@ function crowd(box, width, height, random) {
   return JSON.stringify({ counts: [...counts, width * height - position], size: [height, width] });
 }
 
-function annotation(index, images, random) {
+function annotation(index: number, images: number, random: Random): string {
   const owner = Math.floor(random.between(0, 1) * images);
   const [width, height] = SIZES[owner % SIZES.length];
   const [across, down] = [width, height].map((side) => Math.floor(800 + 85 * side * random.between(0, 1) ** 2));
   const x = Math.floor(random.between(0, 1) * (100 * width - across));
   const y = Math.floor(random.between(0, 1) * (100 * height - down));
-  const box = [x, y, across, down];
+  const box: Box = [x, y, across, down];
   const isCrowd = index % 85 === 84;
   const parts = () => Array.from({ length: index % 10 === 0 ? 2 : 1 }, () => outline(box, random));
   const segmentation = isCrowd ? crowd(box, width, height, random) : `[${parts().join(',')}]`;
@@ -75,11 +75,11 @@ function annotation(index, images, random) {
   );
 }
 
-export async function generateInstances(path, annotations) {
+export async function generateInstances(path: string, annotations: number): Promise<void> {
   const images = Math.ceil(annotations / ANNOTATIONS_PER_IMAGE);
   const random = createRandom(1);
   const file = await open(path, 'w');
-  const writeList = async (key, count, entry) => {
+  const writeList = async (key: string, count: number, entry: (index: number) => string) => {
     await file.write(`,"${key}": [`);
     for (let first = 0; first < count; first += 1000) {
       const entries = Array.from({ length: Math.min(1000, count - first) }, (_, i) => entry(first + i));
