@@ -23,7 +23,7 @@ export interface BatchFormat {
   readonly canvas: Size;
   readonly layout: 'chw' | 'hwc';
   readonly boxes: BoxFormat;
-  /** The index into the categories sorted by id, that index plus one, or the source's id. */
+  /** The index into the dataset's categories, that index plus one, or the source's id. */
   readonly labels: 'index' | 'from-one' | 'id';
   /** Masks are ceil(side / stride), and pixel i covers canvas pixels from i x stride to (i + 1) x stride. */
   readonly maskStride: number;
