@@ -68,3 +68,16 @@ it('draws letters on a machine with no fonts', async () => {
   expect(narrow(...beyondNarrow)).toEqual(bare(...beyondNarrow));
   expect(wide(...beyondNarrow)).not.toEqual(bare(...beyondNarrow));
 });
+
+it('draws a keypoint where it lies', async () => {
+  const dataset = await writeSmallCoco(at('point'), 1, ({ categories, annotations }) => {
+    Object.assign(categories[1], { keypoints: ['nose'] });
+    Object.assign(annotations[0], { keypoints: [40, 20, 2] });
+  });
+  expect((await maskline('preview', dataset, ONE_IMAGE, '--out', at('point.png'))).status).toBe(0);
+  const [marked, plain] = [await readSheet(at('point.png')), await sheetWithName('no-point', 'rare')];
+  // A tile shows the 49 columns in 320.
+  const [x, y] = [RESULT_LEFT + Math.floor((40.5 * 320) / 49), TOP + Math.floor((20.5 * 320) / 49)];
+  expect(marked(x, y)).not.toEqual(plain(x, y));
+  expect(marked(x + 12, y)).toEqual(plain(x + 12, y));
+});

@@ -1,12 +1,10 @@
 // Colour changes in place, on red, green and blue planes `stride` apart, in levels from 0 to 255.
 import { keep } from './constants';
 
-@inline
 function clamp(values: v128, low: v128, high: v128): v128 {
   return f32x4.pmin(f32x4.pmax(values, low), high);
 }
 
-@inline
 function weigh(row: usize, red: v128, green: v128, blue: v128): v128 {
   const first = f32x4.add(f32x4.mul(red, v128.load32_splat(row)), f32x4.mul(green, v128.load32_splat(row, 4)));
   return f32x4.add(first, f32x4.add(f32x4.mul(blue, v128.load32_splat(row, 8)), v128.load32_splat(row, 12)));
@@ -27,7 +25,6 @@ export function linearColor(planes: usize, stride: usize, count: usize, matrix: 
 }
 
 /** A channel is at `value` within one sixth of its own hue, and falls by `chroma` over the next sixth. */
-@inline
 function fromHue(distance: v128, value: v128, chroma: v128, zero: v128, one: v128): v128 {
   return f32x4.sub(value, f32x4.mul(chroma, clamp(f32x4.sub(distance, one), zero, one)));
 }

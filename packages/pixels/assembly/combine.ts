@@ -12,7 +12,6 @@ export function fillPlane(out: usize, count: usize, value: f32): void {
   for (; out < end; out += 4) store<f32>(out, value);
 }
 
-@inline
 function addScaled(sum: v128, values: v128, weight: v128): v128 {
   return f32x4.add(sum, f32x4.mul(values, weight));
 }

@@ -3,7 +3,6 @@
 const CELL = memory.data(4, 4);
 
 /** A vector that the compilers cannot see through. Call it before a loop. */
-@inline
 export function keep(value: f32): v128 {
   store<f32>(CELL, value);
   return v128.load32_splat(CELL);
@@ -12,7 +11,6 @@ export function keep(value: f32): v128 {
 /** Adding 1.5 x 2^23 leaves the rounded value in the low bits, for less than a saturating conversion costs. */
 export const ROUNDER: f32 = 12582912;
 
-@inline
 export function rounded(values: v128, rounder: v128): v128 {
   return i32x4.sub(f32x4.add(values, rounder), rounder);
 }

@@ -10,7 +10,6 @@ const SPLIT = memory.data<i8>([
 const WIDEN_THIRDS = memory.data<i8>([0, -1, -1, -1, 3, -1, -1, -1, 6, -1, -1, -1, 9, -1, -1, -1], 16);
 const DROP_FOURTH = memory.data<i8>([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1], 16);
 
-@inline
 function everyThird(from: usize, first: v128, second: v128, third: v128): v128 {
   const low = v128.or(i8x16.swizzle(v128.load(from), first), i8x16.swizzle(v128.load(from, 16), second));
   return v128.or(low, i8x16.swizzle(v128.load(from, 32), third));

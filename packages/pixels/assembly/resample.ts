@@ -1,6 +1,5 @@
 // Bytes to f32 planes. The tables are described in src/render/column-filter.ts.
 
-@inline
 function tapPair(from: usize, pattern: v128, weights: v128): v128 {
   return i32x4.dot_i16x8_s(i8x16.swizzle(v128.load(from), pattern), weights);
 }
@@ -42,7 +41,6 @@ export function resampleNear(
   }
 }
 
-@inline
 function sumOfLanes(values: v128): f32 {
   const halves = i32x4.add(values, v128.shuffle<i32>(values, values, 2, 3, 0, 1));
   return <f32>(i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1));

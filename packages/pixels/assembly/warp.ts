@@ -32,12 +32,10 @@ export function planWarp(plan: usize, count: usize, width: i32, height: i32, x: 
   }
 }
 
-@inline
 function twoPixels(first: usize, second: usize, order: v128): v128 {
   return i8x16.swizzle(v128.load64_lane(second, v128.load64_zero(first), 1), order);
 }
 
-@inline
 function blend(upper: v128, lower: v128, across: v128, upperShare: v128, lowerShare: v128): v128 {
   const above = f32x4.mul(f32x4.convert_i32x4_s(i32x4.dot_i16x8_s(upper, across)), upperShare);
   return f32x4.add(above, f32x4.mul(f32x4.convert_i32x4_s(i32x4.dot_i16x8_s(lower, across)), lowerShare));

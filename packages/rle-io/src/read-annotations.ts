@@ -96,11 +96,11 @@ function readInstance(
   const shape = readSegmentation(segmentation, sample, note);
   const box = readBox(bbox);
   if (!box && !shape) {
-    note('EMPTY_BOX', 'the annotation has no mask and no box with an area, and is dropped');
+    note('BOX_DROPPED', 'the annotation has no mask and no box with an area, and is dropped');
     count(tally.droppedInstances, 'empty-box');
     return undefined;
   }
-  if (!box && bbox?.length) note('EMPTY_BOX', 'the box has no area, and is rebuilt from the mask');
+  if (!box && bbox?.length) note('BOX_REBUILT', 'the box has no area, and is rebuilt from the mask');
   return { id, label, categoryId, crowd: readCrowd(iscrowd), box, shape, keypoints: readKeypoints(annotation) };
 }
 

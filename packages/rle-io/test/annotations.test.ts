@@ -69,7 +69,11 @@ describe('annotations in and out', () => {
     const { instances, context } = annotated({ ...bad, id: 1 }, { ...bad, id: 2, segmentation: SQUARE });
     expect(instances).toMatchObject([{ id: 2, box: [1, 1, 4, 4] }]);
     expect(context.tally.droppedInstances).toEqual({ 'empty-box': 1 });
-    expect(context.tally.warnings).toMatchObject({ EMPTY_BOX: { count: 2 }, FLAT_POLYGON: { count: 1 } });
+    expect(context.tally.warnings).toMatchObject({
+      BOX_DROPPED: { count: 1 },
+      BOX_REBUILT: { count: 1 },
+      FLAT_POLYGON: { count: 1 },
+    });
   });
 
   it.each([
