@@ -19,8 +19,8 @@ torch.set_num_threads(1)
 
 def shared_zeros(shape: tuple[int, ...], dtype: torch.dtype) -> torch.Tensor:
     """As default_collate allocates, which saves the copy between processes. New shared memory is already zero."""
-    storage = torch.UntypedStorage._new_shared(max(math.prod(shape), 1) * dtype.itemsize)
-    return torch.empty(0, dtype=dtype).set_(storage, 0, shape)
+    storage = torch.UntypedStorage._new_shared(max(math.prod(shape), 1) * dtype.itemsize)  # type: ignore[no-untyped-call]
+    return torch.empty(0, dtype=dtype).set_(storage)[: math.prod(shape)].view(shape)
 
 
 def canvas_for(sizes: list[tuple[int, int]]) -> tuple[int, int]:

@@ -35,7 +35,7 @@ def with_maskline(model: Any, annotations: Path, images: Path, batch_size: int) 
 
 
 def with_processor(model: Any, coco: Any, images: Path, batch_size: int) -> Entries:
-    processor = AutoImageProcessor.from_pretrained(CHECKPOINT)  # type: ignore[no-untyped-call]
+    processor = AutoImageProcessor.from_pretrained(CHECKPOINT)
     entries: Entries = []
     # In the file's order, as above: an image's padding depends on its batch, and changes its scores.
     listed = coco.dataset["images"]
