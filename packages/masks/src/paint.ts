@@ -3,8 +3,8 @@ import { findSides, splitColumns } from './columns.js';
 import { Scratch } from './scratch.js';
 import type { Runs } from './types.js';
 
-/** Below this many bytes, a loop is quicker than a call to `fill`. */
-const SHORTEST_FILL = 24;
+/** Eight bytes of 1. On shared memory `fill` goes byte by byte, and elsewhere its call costs more than most spans. */
+const ONES = new DataView(new Uint8Array(8).fill(1).buffer).getFloat64(0);
 
 const openScratch = new Scratch();
 
@@ -25,6 +25,7 @@ function paintRows(runs: Runs, out: Uint8Array, stride: number, packed: boolean)
   const { values, length } = findSides(splitColumns(runs));
   // One more than the x at which each row's span opened. Every span closes, so this is all zeros between calls.
   const opened = openScratch.reserve(runs.height);
+  const view = new DataView(out.buffer, out.byteOffset, out.length);
   for (let index = 0; index < length; index += 3) {
     const x = values[index];
     const bottom = values[index + 2];
@@ -32,18 +33,22 @@ function paintRows(runs: Runs, out: Uint8Array, stride: number, packed: boolean)
       const start = opened[row] - 1;
       opened[row] = start < 0 ? x + 1 : 0;
       if (start < 0) continue;
-      if (packed) setBits(out, row * stride, start, x);
-      else setBytes(out, row * stride + start, row * stride + x, 1);
+      if (packed) setBits(out, view, row * stride, start, x);
+      else setOnes(view, row * stride + start, row * stride + x);
     }
   }
 }
 
-function setBytes(out: Uint8Array, start: number, end: number, value: number): void {
-  if (end - start >= SHORTEST_FILL) out.fill(value, start, end);
-  else for (let index = start; index < end; index++) out[index] = value;
+function setOnes(view: DataView, start: number, end: number): void {
+  if (end - start < 8) {
+    for (let index = start; index < end; index++) view.setUint8(index, 1);
+    return;
+  }
+  for (let index = start; index < end - 8; index += 8) view.setFloat64(index, ONES, true);
+  view.setFloat64(end - 8, ONES, true);
 }
 
-function setBits(out: Uint8Array, rowStart: number, start: number, end: number): void {
+function setBits(out: Uint8Array, view: DataView, rowStart: number, start: number, end: number): void {
   const first = rowStart + (start >> 3);
   const last = rowStart + ((end - 1) >> 3);
   const head = 0xff << (start & 7);
@@ -53,7 +58,9 @@ function setBits(out: Uint8Array, rowStart: number, start: number, end: number):
     return;
   }
   out[first] |= head;
-  setBytes(out, first + 1, last, 0xff);
+  let index = first + 1;
+  for (; index + 4 <= last; index += 4) view.setInt32(index, -1);
+  for (; index < last; index++) out[index] = 0xff;
   out[last] |= tail;
 }
 

@@ -29,7 +29,7 @@ export function sumOne(out: usize, count: usize, bias: f32, a: usize, wa: f32): 
 }
 
 /** out = bias + wa a + wb b */
-export function sumTwo(out: usize, count: usize, bias: f32, a: usize, wa: f32, b: usize, wb: f32): void {
+function sumTwo(out: usize, count: usize, bias: f32, a: usize, wa: f32, b: usize, wb: f32): void {
   const end = out + count * 4;
   const base = f32x4.splat(bias);
   const va = f32x4.splat(wa);

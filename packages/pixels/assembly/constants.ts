@@ -14,3 +14,11 @@ export const ROUNDER: f32 = 12582912;
 export function rounded(values: v128, rounder: v128): v128 {
   return i32x4.sub(f32x4.add(values, rounder), rounder);
 }
+
+export function keepWord(value: i32): v128 {
+  store<i16>(CELL, value);
+  return v128.load16_splat(CELL);
+}
+
+/** A fine level is 16 bits, of which these are the fraction. */
+export const FINE_BITS = 7;

@@ -7,23 +7,22 @@ const SPLIT = memory.data<i8>([
   -1, -1, -1, -1, -1, -1, 2, 5, 8, 11, 14, -1, -1, -1, -1, -1,
   -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, 1, 4, 7, 10, 13,
 ], 16);
-const WIDEN_THIRDS = memory.data<i8>([0, -1, -1, -1, 3, -1, -1, -1, 6, -1, -1, -1, 9, -1, -1, -1], 16);
-const DROP_FOURTH = memory.data<i8>([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1], 16);
+const INTERLEAVE = memory.data<i8>([0, 4, 8, 1, 5, 9, 2, 6, 10, 3, 7, 11, -1, -1, -1, -1], 16);
 
 function everyThird(from: usize, first: v128, second: v128, third: v128): v128 {
   const low = v128.or(i8x16.swizzle(v128.load(from), first), i8x16.swizzle(v128.load(from, 16), second));
   return v128.or(low, i8x16.swizzle(v128.load(from, 32), third));
 }
 
-/** RGB bytes to three planes of bytes, `stride` apart. */
-export function splitChannels(out: usize, stride: usize, count: usize, rgb: usize): void {
+/** RGB bytes to three planes of bytes. */
+export function splitChannels(red: usize, green: usize, blue: usize, count: usize, rgb: usize): void {
   const first = v128.load(SPLIT);
   const second = v128.load(SPLIT, 16);
   const third = v128.load(SPLIT, 32);
-  for (const end = out + count; out < end; out += 16, rgb += 48) {
-    v128.store(out, everyThird(rgb, first, second, third));
-    v128.store(out + stride, everyThird(rgb + 1, first, second, third));
-    v128.store(out + 2 * stride, everyThird(rgb + 2, first, second, third));
+  for (let x: usize = 0; x < count; x += 16, rgb += 48) {
+    v128.store(red + x, everyThird(rgb, first, second, third));
+    v128.store(green + x, everyThird(rgb + 1, first, second, third));
+    v128.store(blue + x, everyThird(rgb + 2, first, second, third));
   }
 }
 
@@ -35,21 +34,6 @@ export function widenBytes(out: usize, count: usize, bytes: usize): void {
   }
 }
 
-/** out = bias + gain x every third byte. Writes exactly `count` values. */
-export function convertChannel(out: usize, count: usize, bytes: usize, gain: f32, bias: f32): void {
-  const end = out + count * 4;
-  const pattern = v128.load(WIDEN_THIRDS);
-  const gains = f32x4.splat(gain);
-  const biases = f32x4.splat(bias);
-  for (; out + 32 <= end; out += 32, bytes += 24) {
-    const first = f32x4.convert_i32x4_s(i8x16.swizzle(v128.load(bytes), pattern));
-    const second = f32x4.convert_i32x4_s(i8x16.swizzle(v128.load(bytes, 12), pattern));
-    v128.store(out, f32x4.add(biases, f32x4.mul(first, gains)));
-    v128.store(out, f32x4.add(biases, f32x4.mul(second, gains)), 16);
-  }
-  for (; out < end; out += 4, bytes += 3) store<f32>(out, bias + <f32>load<u8>(bytes) * gain);
-}
-
 export function packBytes(out: usize, count: usize, values: usize): void {
   const rounder = keep(ROUNDER);
   for (const end = out + count; out < end; out += 16, values += 64) {
@@ -59,16 +43,14 @@ export function packBytes(out: usize, count: usize, values: usize): void {
   }
 }
 
-/** The values must round into 0..255. */
+/** Three planes of bytes to RGB. */
 export function interleaveBytes(out: usize, count: usize, planes: usize, stride: usize): void {
-  const rounder = keep(ROUNDER);
-  const dropFourth = v128.load(DROP_FOURTH);
-  for (const end = planes + count * 4; planes < end; planes += 16, out += 12) {
-    const first = f32x4.add(v128.load(planes), rounder);
-    const second = i32x4.shl(f32x4.add(v128.load(planes + stride), rounder), 8);
-    const third = i32x4.shl(f32x4.add(v128.load(planes + 2 * stride), rounder), 16);
-    const pixels = v128.or(i32x4.sub(first, rounder), v128.or(second, third));
-    v128.store(out, i8x16.swizzle(pixels, dropFourth));
+  const order = v128.load(INTERLEAVE);
+  for (const end = planes + count; planes < end; planes += 8, out += 24) {
+    const firstTwo = v128.shuffle<i32>(v128.load64_zero(planes), v128.load64_zero(planes + stride), 0, 4, 1, 5);
+    const third = v128.load(planes + 2 * stride);
+    v128.store(out, i8x16.swizzle(v128.shuffle<i64>(firstTwo, third, 0, 2), order));
+    v128.store(out, i8x16.swizzle(v128.shuffle<i32>(firstTwo, third, 2, 3, 5, 5), order), 12);
   }
 }
 

@@ -4,8 +4,9 @@ import type { Decoded, Shrink } from './decoded.js';
 import { readHeader } from './header.js';
 import { decodeBaseline, type ReducedRgb } from './jpeg/baseline-decoder.js';
 import { orient, orientationMatrix } from './orient.js';
+import type { AllocatePixels } from './pixel-pool.js';
 import { planDecode } from './plan.js';
-import { readContent } from './read-file.js';
+import { withContent } from './read-file.js';
 import { decodeWithSharp } from './sharp-decoder.js';
 
 export interface FreshDecode {
@@ -16,12 +17,16 @@ export interface FreshDecode {
   readonly milliseconds: number;
 }
 
-export async function decodeFile(
+export function decodeFile(picture: EncodedPicture, shrink: Shrink, allocate: AllocatePixels): Promise<FreshDecode> {
+  return withContent(picture.file, (bytes) => decodeContent(bytes, picture, shrink, allocate));
+}
+
+async function decodeContent(
+  bytes: Buffer,
   picture: EncodedPicture,
   shrink: Shrink,
-  allocate: (byteLength: number) => Uint8Array,
+  allocate: AllocatePixels,
 ): Promise<FreshDecode> {
-  const bytes = await readContent(picture.file);
   const header = await readHeader(bytes);
   const { orientation, warnings } = planDecode(header, picture);
   const started = performance.now();

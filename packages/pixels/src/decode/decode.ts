@@ -3,8 +3,7 @@ import { cacheKey, type DecodeCache } from './cache.js';
 import { decodeFile, type FreshDecode } from './decode-file.js';
 import type { Decoded, Shrink } from './decoded.js';
 import { namingFile } from './image-errors.js';
-import { freshBytes } from './jpeg/baseline-decoder.js';
-import { type IdlePixels, markIdle, markUsed, takePixels } from './pixel-pool.js';
+import { type AllocatePixels, freshPixels, type IdlePixels, markIdle, markUsed, takePixels } from './pixel-pool.js';
 
 export interface DecodeOptions {
   /** Allows a JPEG to be decoded this many times smaller. A hint: `toPicture` says what was done. Default 1. */
@@ -37,7 +36,7 @@ export async function decode(
   expectNoOtherOptions('decode', unknown);
   expectOneOf('decode', 'shrink', shrink, [1, 2, 4, 8]);
   // Never given back, so never overwritten.
-  return (await borrow(picture, shrink, cache, freshBytes)).decoded;
+  return (await borrow(picture, shrink, cache, freshPixels)).decoded;
 }
 
 export async function borrow(
@@ -74,14 +73,14 @@ async function decodeThroughCache(
   picture: EncodedPicture,
   shrink: Shrink,
   cache: DecodeCache | undefined,
-  allocate: (byteLength: number) => Uint8Array,
+  allocate: AllocatePixels,
 ): Promise<FreshDecode> {
   const key = cache && cacheKey(picture, shrink);
   if (!key) return namingFile(picture.file, decodeFile(picture, shrink, allocate));
   const cached = cache.get(key);
   if (cached) return { decoded: cached, milliseconds: 0 };
   // What the cache may keep must not be reused.
-  const { decoded, milliseconds } = await namingFile(picture.file, decodeFile(picture, shrink, freshBytes));
+  const { decoded, milliseconds } = await namingFile(picture.file, decodeFile(picture, shrink, freshPixels));
   cache.offer(key, decoded);
   return { decoded, milliseconds };
 }

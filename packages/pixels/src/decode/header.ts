@@ -3,7 +3,7 @@ import { isBmp, readBmpHeader } from './bmp.js';
 import { brokenImage, checkPixelLimit, unsupportedImage } from './image-errors.js';
 import { readJpegHeader } from './jpeg/jpeg-header.js';
 import { isJpeg } from './jpeg/segments.js';
-import { readContent, readStart } from './read-file.js';
+import { readStart, withContent } from './read-file.js';
 import { readSharpHeader } from './sharp-decoder.js';
 
 export type ImageFormat = 'jpeg' | 'png' | 'webp' | 'tiff' | 'bmp' | 'gif' | 'avif';
@@ -54,5 +54,5 @@ export async function readFileHeader(file: string | Uint8Array): Promise<Header>
       if (header) return header;
     }
   }
-  return readHeader(await readContent(file));
+  return withContent(file, readHeader);
 }

@@ -2,7 +2,7 @@ import { MasklineError, type Size } from '@maskline/core';
 import { decode as decodePng, type DecodedPng } from 'fast-png';
 import { readHeader } from './header.js';
 import { decoderFailed, namingFile } from './image-errors.js';
-import { readContent } from './read-file.js';
+import { withContent } from './read-file.js';
 
 /** One stored value for each pixel, row by row. */
 export interface IndexMap extends Size {
@@ -14,7 +14,7 @@ const INTERLACE_FIELD = 28;
 
 /** Reads a palette PNG's indices, or a grey PNG's levels, as stored. sharp would turn them into colours. */
 export function decodeIndexMap(file: string | Uint8Array): Promise<IndexMap> {
-  return namingFile(file, readContent(file).then(readIndices));
+  return namingFile(file, withContent(file, readIndices));
 }
 
 async function readIndices(bytes: Buffer): Promise<IndexMap> {

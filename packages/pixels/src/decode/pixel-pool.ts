@@ -14,7 +14,12 @@ const SIZE_STEP = 2 ** 18;
 const idle: IdlePixels[] = [];
 let idleBytes = 0;
 
-/** Memory for a decoder to fill; it may hold anything. Reuse saves the page faults, a seventh of a decode. */
+/** Gives memory for a decoder to fill. It may hold anything. */
+export type AllocatePixels = (byteLength: number) => Uint8Array;
+
+export const freshPixels: AllocatePixels = (byteLength) => new Uint8Array(Buffer.allocUnsafeSlow(byteLength).buffer);
+
+/** Reuse saves the page faults, a seventh of a decode. */
 export function takePixels(byteLength: number): Uint8Array {
   const fits = ({ buffer }: IdlePixels): boolean =>
     buffer.byteLength >= byteLength && buffer.byteLength <= 4 * (byteLength + SIZE_STEP);

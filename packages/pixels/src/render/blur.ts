@@ -1,7 +1,6 @@
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, type RawPicture } from '@maskline/core';
 import { heap, withSlack } from './heap.js';
 import { kernels } from './kernels.js';
-import { sumPlanes } from './row.js';
 
 export interface GaussianBlurOptions {
   /** The kernel's side: odd, up to 255. */
@@ -21,6 +20,15 @@ function gaussianWeights(size: number, sigma: number): Float64Array {
   const total = bell.reduce((sum, weight) => sum + weight);
   // Tiny weights would make denormal floats, which are very slow.
   return bell.map((weight) => (weight < 1e-12 ? 0 : weight / total));
+}
+
+/** out = the weighted sum of an odd number of planes. */
+function sumPlanes(out: number, count: number, planes: Int32Array, weights: Float64Array): void {
+  if (weights.length === 1) return void kernels.sumOne(out, count, 0, planes[0], weights[0]);
+  kernels.sumThree(out, count, 0, planes[0], weights[0], planes[1], weights[1], planes[2], weights[2]);
+  for (let tap = 3; tap < weights.length; tap += 2) {
+    kernels.addTwo(out, count, planes[tap], weights[tap], planes[tap + 1], weights[tap + 1]);
+  }
 }
 
 /** A blurred copy, with reflected edges as in torchvision and OpenCV. */
@@ -56,12 +64,12 @@ export function gaussianBlur(picture: RawPicture, { size, sigma, ...unknown }: G
       kernels.widenBytes(ringRow(widened), values, bytes);
     }
     for (let tap = 0; tap < size; tap++) rows[tap] = ringRow(reflect(y + tap - radius, height));
-    sumPlanes(inner, values, 1, 0, rows, 0, weights, 0, size);
+    sumPlanes(inner, values, rows, weights);
     for (let beyond = 1; beyond <= radius; beyond++) {
       reflectInto(-beyond);
       reflectInto(width - 1 + beyond);
     }
-    sumPlanes(blurred, values, 1, 0, columns, 0, weights, 0, size);
+    sumPlanes(blurred, values, columns, weights);
     kernels.packBytes(bytes, values, blurred);
     data.set(heap.bytes.subarray(bytes, bytes + values), y * values);
   }

@@ -1,7 +1,7 @@
 import type { Color, ColorChange } from '@maskline/core';
 import { heap } from './heap.js';
 import { kernels } from './kernels.js';
-import { type ScratchRow, takeScratchRow } from './row.js';
+import { ScratchRow } from './rows.js';
 
 export type RowChange = (row: ScratchRow, left: number, right: number) => void;
 
@@ -19,7 +19,7 @@ export function rowChange(change: ColorChange): RowChange {
 /** A flat colour is changed once, by the same kernels. */
 export function changedColor(color: Color, changes: readonly ColorChange[]): readonly number[] {
   if (changes.length === 0) return color;
-  const pixel = takeScratchRow(1);
+  const pixel = new ScratchRow(1);
   pixel.planes.forEach((plane, c) => (heap.float32[plane >> 2] = color[c]));
   for (const change of changes) rowChange(change)(pixel, 0, 1);
   return pixel.planes.map((plane) => heap.float32[plane >> 2]);

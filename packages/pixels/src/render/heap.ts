@@ -14,7 +14,6 @@ export const withSlack = (bytes: number): number => Math.ceil(bytes / 64) * 64 +
  */
 class Heap {
   bytes = new Uint8Array(0);
-  int16 = new Int16Array(0);
   int32 = new Int32Array(0);
   float32 = new Float32Array(0);
   private top = 0;
@@ -37,11 +36,17 @@ class Heap {
     return address;
   }
 
+  /** The address of a copy of some integers, which a kernel reads as a record. */
+  takeRecord(fields: readonly number[]): number {
+    const address = this.take(4 * fields.length);
+    this.int32.set(fields, address >> 2);
+    return address;
+  }
+
   private grow(): void {
     const { memory } = kernels;
     memory.grow(Math.max(Math.ceil((this.top - memory.buffer.byteLength) / PAGE_BYTES), 0) + 16);
     this.bytes = new Uint8Array(memory.buffer);
-    this.int16 = new Int16Array(memory.buffer);
     this.int32 = new Int32Array(memory.buffer);
     this.float32 = new Float32Array(memory.buffer);
   }

@@ -1,28 +1,29 @@
 import { readFileSync } from 'node:fs';
 
-/** Documented in ../../assembly. Every argument is an address, a count or a weight. */
-type Kernel = (...args: number[]) => void;
+/** Documented in ../../assembly. Most return nothing. */
+type Kernel = (...args: number[]) => number;
 
 type KernelName =
   | 'addTwo'
-  | 'convertChannel'
-  | 'fillPlane'
+  | 'copyRows'
+  | 'farTable'
+  | 'fillRows'
   | 'hsvColor'
   | 'interleaveBytes'
   | 'interleaveFloats'
   | 'linearColor'
+  | 'nearTable'
   | 'over'
   | 'overMasked'
   | 'packBytes'
   | 'planWarp'
-  | 'resampleFar'
-  | 'resampleNear'
-  | 'splitChannels'
+  | 'resizeRows'
   | 'sumOne'
   | 'sumThree'
-  | 'sumTwo'
+  | 'triangleTaps'
   | 'warp'
-  | 'widenBytes';
+  | 'widenBytes'
+  | 'widestGroup';
 
 const wasm = new WebAssembly.Module(readFileSync(new URL('./kernels.wasm', import.meta.url)));
 

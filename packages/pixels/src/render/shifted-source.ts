@@ -1,7 +1,7 @@
 import type { Box } from '@maskline/core';
 import { kernels } from './kernels.js';
 import type { PlacedPixels } from './placed-pixels.js';
-import type { Row, RowSource } from './row.js';
+import type { Rows, RowSource } from './rows.js';
 import { SourceRows } from './source-rows.js';
 
 export const isOnlyShifted = ({ matrix: m }: PlacedPixels): boolean =>
@@ -9,19 +9,26 @@ export const isOnlyShifted = ({ matrix: m }: PlacedPixels): boolean =>
 
 /** A picture that is moved by whole pixels, as by a crop or padding, and needs no filter. */
 export class ShiftedSource implements RowSource {
-  private readonly rows: SourceRows;
+  readonly writesBytes = true;
+  private readonly source: SourceRows;
   private readonly firstColumn: number;
   private readonly shiftY: number;
 
-  constructor(pixels: PlacedPixels, [left, , right]: Box) {
+  constructor(pixels: PlacedPixels, [left, , right, bottom]: Box) {
     const shiftX = pixels.matrix[2] | 0;
-    this.rows = new SourceRows(pixels, left - shiftX, right - shiftX);
     this.firstColumn = left;
     this.shiftY = pixels.matrix[5] | 0;
+    this.source = new SourceRows(pixels, left - shiftX, right - shiftX, bottom - this.shiftY);
   }
 
-  write(y: number, left: number, right: number, { planes, gain, bias }: Row): void {
-    const rgb = this.rows.at(y - this.shiftY) + 3 * (left - this.firstColumn);
-    for (let c = 0; c < 3; c++) kernels.convertChannel(planes[c] + 4 * left, right - left, rgb + c, gain[c], bias[c]);
+  write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
+    const { source, shiftY } = this;
+    for (let y = top; y < bottom;) {
+      source.fetch(y - shiftY);
+      const end = Math.min(source.bottom + shiftY, bottom);
+      const rgb = source.block + (y - shiftY - source.top) * source.step + 3 * (left - this.firstColumn);
+      kernels.copyRows(rows.address, left, y, right, end, rgb, source.step);
+      y = end;
+    }
   }
 }

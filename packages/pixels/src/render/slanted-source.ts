@@ -2,10 +2,11 @@ import { chain, invert, type Matrix, translation } from '@maskline/core';
 import { heap } from './heap.js';
 import { kernels } from './kernels.js';
 import { copyWindow, type PlacedPixels } from './placed-pixels.js';
-import { copyRow, type Row, type RowSource, type ScratchRow, takeScratchRow } from './row.js';
+import { type Rows, type RowSource, ScratchRow } from './rows.js';
 
 /** A picture that is turned or sheared, sampled bilinearly. */
 export class SlantedSource implements RowSource {
+  readonly writesBytes = false;
   private readonly width: number;
   private readonly height: number;
   private readonly rgb: number;
@@ -21,16 +22,18 @@ export class SlantedSource implements RowSource {
     this.rgb = heap.take(3 * this.width * (this.height + 1));
     copyWindow(pixels, heap.bytes.subarray(this.rgb));
     this.plan = heap.take(12 * canvasWidth);
-    this.scratch = takeScratchRow(canvasWidth);
+    this.scratch = new ScratchRow(canvasWidth);
     this.toSource = chain(translation(0.5, 0.5), invert(pixels.matrix), translation(-left - 0.5, -top - 0.5));
   }
 
-  write(y: number, left: number, right: number, row: Row): void {
-    this.writeScratch(y, left, right, this.scratch);
-    copyRow(this.scratch, left, right, row);
+  write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
+    for (let y = top; y < bottom; y++) {
+      this.writeScratch(this.scratch, left, y, right);
+      this.scratch.copyTo(rows, left, y, right);
+    }
   }
 
-  writeScratch(y: number, left: number, right: number, { planes, stride }: ScratchRow): void {
+  writeScratch({ planes, stride }: ScratchRow, left: number, y: number, right: number): void {
     const { toSource: m, plan, width, height } = this;
     const sourceX = m[0] * left + m[1] * y + m[2];
     const sourceY = m[3] * left + m[4] * y + m[5];

@@ -3,6 +3,9 @@ import type { Box, Outline, Size } from '@maskline/core';
 /** The first pixel whose centre is at or past a coordinate. Rounding error must not decide a tie. */
 const firstPixelFrom = (coordinate: number): number => Math.ceil(coordinate - 0.5 - 1e-9) | 0;
 
+/** Past any row, and still a small integer to V8. */
+const NEVER = 2 ** 30 - 1;
+
 export function outlineBox(outline: Outline): Box {
   const xs = outline.filter((_, i) => i % 2 === 0);
   const ys = outline.filter((_, i) => i % 2 === 1);
@@ -64,6 +67,14 @@ export class Spans {
   covers({ width, height }: Size): boolean {
     const [left, top, right, bottom] = this.bounds;
     return this.upright && left === 0 && top === 0 && right === width && bottom === height;
+  }
+
+  /** A row past `y`, up to which the span stays as it is. */
+  sameUntil(y: number): number {
+    const { bounds } = this;
+    if (y < bounds[1]) return bounds[1];
+    if (y >= bounds[3]) return NEVER;
+    return this.upright ? bounds[3] : y + 1;
   }
 
   /** Sets `left` and `right` to the span of row `y` within some columns. It is empty if `left >= right`. */

@@ -4,7 +4,7 @@ import { changedColor, type RowChange, rowChange } from './colors.js';
 import { heap } from './heap.js';
 import { kernels } from './kernels.js';
 import { isAxisAligned, type PlacedPixels } from './placed-pixels.js';
-import { copyRow, type Row, type RowSource, type ScratchRow, takeScratchRow } from './row.js';
+import { type Rows, type RowSource, ScratchRow } from './rows.js';
 import { isOnlyShifted, ShiftedSource } from './shifted-source.js';
 import { SlantedSource } from './slanted-source.js';
 import { Spans } from './spans.js';
@@ -13,11 +13,12 @@ import { UprightSource } from './upright-source.js';
 export type PixelsOf = (layer: PictureLayer) => PlacedPixels;
 
 class FlatSource implements RowSource {
+  readonly writesBytes = true;
+
   constructor(private readonly color: readonly number[]) {}
 
-  write(_y: number, left: number, right: number, { planes, gain, bias }: Row): void {
-    for (let c = 0; c < 3; c++)
-      kernels.fillPlane(planes[c] + 4 * left, right - left, this.color[c] * gain[c] + bias[c]);
+  write({ address }: Rows, left: number, top: number, right: number, bottom: number): void {
+    for (let c = 0; c < 3; c++) kernels.fillRows(address, left, top, right, bottom, c, this.color[c]);
   }
 }
 
@@ -30,10 +31,13 @@ interface Coat {
   readonly alpha: number;
   /** Whether it hides what is beneath its spans. */
   readonly opaque: boolean;
+  /** Whether its source can write the output itself. */
+  readonly direct: boolean;
 }
 
-/** Layers painted over black, a row at a time. */
+/** Layers painted over black, in bands of rows whose spans are the same. */
 export class Stack implements RowSource {
+  readonly writesBytes: boolean;
   private readonly coats: Coat[];
   private readonly scratch: ScratchRow;
 
@@ -44,50 +48,56 @@ export class Stack implements RowSource {
   ) {
     const black: Layer = { kind: 'fill', color: [0, 0, 0], clip: canvasOutline(size), colors: [] };
     this.coats = [black, ...layers].flatMap((layer) => this.coat(layer) ?? []);
-    this.scratch = takeScratchRow(size.width);
+    this.scratch = new ScratchRow(size.width);
+    this.writesBytes = this.coats.every(({ source, direct }) => direct && source.writesBytes);
   }
 
   /** The top layer's own source if it hides all else, which saves the bookkeeping of each row. */
   simplest(): RowSource {
-    const { source, spans, changes, opaque } = this.coats[this.coats.length - 1];
-    return opaque && changes.length === 0 && spans.covers(this.size) ? source : this;
+    const { source, spans, direct } = this.coats[this.coats.length - 1];
+    return direct && spans.covers(this.size) ? source : this;
   }
 
-  write(y: number, left: number, right: number, row: Row): void {
-    const { coats } = this;
-    for (const { spans } of coats) spans.moveTo(y, left, right);
-    for (let i = 0; i < coats.length; i++) {
-      let from = coats[i].spans.left;
-      let to = coats[i].spans.right;
-      // Ends that an opaque layer above will cover are not painted: most of a background, usually.
-      for (let j = i + 1; j < coats.length && from < to; j++) {
-        const { opaque, spans: above } = coats[j];
-        if (!opaque || above.left >= above.right) continue;
-        if (above.left <= from) from = Math.max(from, above.right);
-        else if (above.right >= to) to = Math.min(to, above.left);
+  write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
+    for (let y = top; y < bottom;) {
+      let end = bottom;
+      for (const { spans } of this.coats) {
+        spans.moveTo(y, left, right);
+        end = Math.min(end, spans.sameUntil(y));
       }
-      if (from < to) this.paint(coats[i], y, from, to, row);
+      this.paintBand(rows, y, end);
+      y = end;
     }
   }
 
-  private paint(
-    { source, changes, opacity, alpha, opaque }: Coat,
-    y: number,
-    left: number,
-    right: number,
-    row: Row,
-  ): void {
-    if (opaque && changes.length === 0) return source.write(y, left, right, row);
+  private paintBand(rows: Rows, top: number, bottom: number): void {
+    const { coats } = this;
+    for (let i = 0; i < coats.length; i++) {
+      let { left, right } = coats[i].spans;
+      // Ends that an opaque layer above will cover are not painted: most of a background, usually.
+      for (let j = i + 1; j < coats.length && left < right; j++) {
+        const { opaque, spans: above } = coats[j];
+        if (!opaque || above.left >= above.right) continue;
+        if (above.left <= left) left = Math.max(left, above.right);
+        else if (above.right >= right) right = Math.min(right, above.left);
+      }
+      if (left >= right) continue;
+      if (coats[i].direct) coats[i].source.write(rows, left, top, right, bottom);
+      else for (let y = top; y < bottom; y++) this.paintRow(coats[i], rows, left, y, right);
+    }
+  }
+
+  private paintRow(coat: Coat, rows: Rows, left: number, y: number, right: number): void {
+    const { source, changes, opacity, alpha, opaque } = coat;
     const { scratch } = this;
-    if (source.writeScratch) source.writeScratch(y, left, right, scratch);
-    else source.write(y, left, right, scratch);
+    if (source.writeScratch) source.writeScratch(scratch, left, y, right);
+    else source.write(scratch, left, y, right, y + 1);
     for (const change of changes) change(scratch, left, right);
-    if (opaque) return copyRow(scratch, left, right, row);
+    if (opaque) return scratch.copyTo(rows, left, y, right);
     const blend = alpha ? kernels.overMasked : kernels.over;
     const mask = alpha + y * this.size.width + left;
     for (let c = 0; c < 3; c++) {
-      const top = scratch.planes[c] + 4 * left;
-      blend(row.planes[c] + 4 * left, right - left, top, row.gain[c], row.bias[c], opacity, mask);
+      blend(rows.at(c, left, y), right - left, scratch.at(c, left, y), rows.gain[c], rows.bias[c], opacity, mask);
     }
   }
 
@@ -102,7 +112,9 @@ export class Stack implements RowSource {
     if (runs) paintBytes(runs, heap.bytes.subarray(alpha, alpha + width * height), width);
     const { opacity = 1 } = layer;
     const changes = layer.kind === 'fill' ? [] : layer.colors.map(rowChange);
-    return { source: this.source(layer, spans.bounds), spans, changes, opacity, alpha, opaque: opacity === 1 && !runs };
+    const opaque = opacity === 1 && !runs;
+    const direct = opaque && changes.length === 0;
+    return { source: this.source(layer, spans.bounds), spans, changes, opacity, alpha, opaque, direct };
   }
 
   private source(layer: Layer, bounds: Box): RowSource {

@@ -1,7 +1,7 @@
 import type { Size } from '@maskline/core';
 import { heap, withSlack } from './heap.js';
 import { kernels } from './kernels.js';
-import type { RowSource } from './row.js';
+import { Rows, type RowSource } from './rows.js';
 
 /** One image of a batch. Its size is the canvas's, which may be larger than the sample's. */
 export interface RenderTarget extends Size {
@@ -21,39 +21,45 @@ const STRIP_BYTES = 128 * 1024;
 /** Buffer leaves a number to the typed array's `fill`, and turns anything else into a byte for memset. */
 const ZERO = false as unknown as number;
 
+/** The least that an f32 level can grow. It makes halves round up, as they do where a source writes bytes itself. */
+const TIE = 2 ** -16;
+
 export function writeStrips(source: RowSource, size: Size, target: RenderTarget): void {
   const { data, width, height, layout, order = 'rgb', mean = [0, 0, 0], std = [1, 1, 1] } = target;
-  const stripRows = Math.max(Math.floor(STRIP_BYTES / (12 * width)), 1);
-  const stride = withSlack(4 * stripRows * width);
+  const valueBytes = data.BYTES_PER_ELEMENT;
+  const stripValueBytes = valueBytes === 1 && source.writesBytes ? 1 : 4;
+  const step = stripValueBytes * width;
+  const stripRows = Math.min(Math.max(Math.floor(STRIP_BYTES / (3 * step)), 1), size.height);
+  const stride = withSlack(stripRows * step);
   // Sources never write past the sample's width, so the padding on the right stays 0.
-  const strip = heap.takeZeroed(3 * stride);
-  const packed = heap.take(3 * stride);
+  const strip = size.width < width ? heap.takeZeroed(3 * stride) : heap.take(3 * stride);
+  const finished = valueBytes < stripValueBytes ? heap.take(3 * stride) : strip;
+  const interleaved = layout === 'hwc' ? heap.take(3 * stride) : 0;
   const positions = order === 'rgb' ? [0, 1, 2] : [2, 1, 0];
-  const gain = positions.map((position) => 1 / std[position]);
-  const bias = positions.map((position) => -mean[position] / std[position]);
-  const row = { planes: [0, 0, 0], gain, bias };
+  const rows = new Rows(
+    positions.map((position) => strip + position * stride),
+    step,
+    stripValueBytes,
+    positions.map((position) => 1 / std[position]),
+    positions.map((position) => (valueBytes === 1 ? TIE : -mean[position] / std[position])),
+  );
   // Buffer's `fill` is memcpy or memset on shared memory too, where `set` and `copy` are several times slower.
   const out = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  const valueBytes = data.BYTES_PER_ELEMENT;
   const copyOut = (from: number, values: number, to: number): unknown =>
     out.fill(heap.bytes.subarray(from, from + values * valueBytes), to * valueBytes, (to + values) * valueBytes);
 
   for (let top = 0; top < size.height; top += stripRows) {
-    const rows = Math.min(stripRows, size.height - top);
-    for (let y = 0; y < rows; y++) {
-      for (let c = 0; c < 3; c++) row.planes[c] = strip + positions[c] * stride + 4 * y * width;
-      source.write(top + y, 0, size.width, row);
-    }
-    const pixels = rows * width;
-    if (layout === 'hwc') {
-      (valueBytes === 1 ? kernels.interleaveBytes : kernels.interleaveFloats)(packed, pixels, strip, stride);
-      copyOut(packed, 3 * pixels, 3 * top * width);
-      continue;
-    }
+    const bottom = Math.min(top + stripRows, size.height);
+    rows.startAt(top);
+    source.write(rows, 0, top, size.width, bottom);
+    const pixels = (bottom - top) * width;
     for (let c = 0; c < 3; c++) {
-      const plane = strip + c * stride;
-      if (valueBytes === 1) kernels.packBytes(packed, pixels, plane);
-      copyOut(valueBytes === 1 ? packed : plane, pixels, (c * height + top) * width);
+      if (finished !== strip) kernels.packBytes(finished + c * stride, pixels, strip + c * stride);
+      if (layout === 'chw') copyOut(finished + c * stride, pixels, (c * height + top) * width);
+    }
+    if (layout === 'hwc') {
+      (valueBytes === 1 ? kernels.interleaveBytes : kernels.interleaveFloats)(interleaved, pixels, finished, stride);
+      copyOut(interleaved, 3 * pixels, 3 * top * width);
     }
   }
 

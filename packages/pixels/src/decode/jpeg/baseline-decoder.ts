@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import type { Rgb, Shrink } from '../decoded.js';
+import { freshPixels } from '../pixel-pool.js';
 import { readBaselineHeader } from './baseline-header.js';
 
 export interface ReducedRgb extends Rgb {
@@ -22,9 +23,6 @@ const MAX_SIDE = 65500;
 /** libjpeg does not interpolate chroma in images narrower than this. */
 const MIN_UPSAMPLED_WIDTH = 5;
 
-/** Every byte is written before anyone sees it, so it need not be zeroed first. */
-export const freshBytes = (byteLength: number): Uint8Array => new Uint8Array(Buffer.allocUnsafeSlow(byteLength).buffer);
-
 let loadedKernel: Kernel | undefined;
 
 function loadKernel(): Kernel {
@@ -36,7 +34,7 @@ function loadKernel(): Kernel {
  * Decodes the ordinary JPEG on the calling thread, to the same pixels as libjpeg, and says how far it reduced them.
  * Undefined for anything unusual or damaged, which is left for sharp to decode or refuse.
  */
-export function decodeBaseline(bytes: Buffer, mostShrink: Shrink, allocate = freshBytes): ReducedRgb | undefined {
+export function decodeBaseline(bytes: Buffer, mostShrink: Shrink, allocate = freshPixels): ReducedRgb | undefined {
   const header = bytes.length <= MAX_FILE_BYTES && readBaselineHeader(bytes);
   if (!header || Math.max(header.width, header.height) > MAX_SIDE) return undefined;
   const [luma, ...chroma] = header.components;
