@@ -22,7 +22,10 @@ function canvasFor(samples: readonly Sample[], { size, stride }: Settings): Size
 export function batchFormat(samples: readonly Sample[], settings: Settings): BatchFormat {
   const { layout, boxes, labels, maskStride, dtype, deferNormalization } = settings;
   const { normalization } = samples[0];
-  const odd = samples.find((sample) => JSON.stringify(sample.normalization) !== JSON.stringify(normalization));
+  const odd = samples.find(
+    (sample) =>
+      sample.normalization !== normalization && JSON.stringify(sample.normalization) !== JSON.stringify(normalization),
+  );
   if (odd) refuse('MIXED_NORMALIZATION', 'the samples of one batch must all be normalised the same way', odd);
 
   let normalized = normalization !== undefined && !deferNormalization;

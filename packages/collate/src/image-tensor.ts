@@ -18,10 +18,11 @@ export async function imageTensor(
     type === 'float32'
       ? { type, data: new Float32Array(bytes.buffer, bytes.byteOffset, total), dims }
       : { type, data: bytes, dims };
-  const levels = normalized ? normalization : { order: normalization?.order };
+  const { width, height } = canvas;
+  const { mean, std } = (normalized && normalization) || {};
   for (const [index, sample] of samples.entries()) {
     const data = images.data.subarray(index * values, (index + 1) * values);
-    await renderInto(sample, { ...canvas, ...levels, layout, data }, decoding);
+    await renderInto(sample, { data, width, height, layout, order: normalization?.order, mean, std }, decoding);
   }
   return images;
 }

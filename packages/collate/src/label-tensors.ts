@@ -1,9 +1,8 @@
 import { MasklineError, placeOf } from '@maskline/core';
 import type { BatchData, BatchFormat, Box, BoxFormat, Instance, Sample, Size, Tensor } from '@maskline/core';
 
-export function int32(values: readonly number[], ...innerDims: number[]): Tensor<'int32'> {
-  const inner = innerDims.reduce((product, dim) => product * dim, 1);
-  return { type: 'int32', data: Int32Array.from(values), dims: [values.length / inner, ...innerDims] };
+function int32(values: readonly number[]): Tensor<'int32'> {
+  return { type: 'int32', data: new Int32Array(values), dims: [values.length] };
 }
 
 /** 0, then each running total. */
@@ -13,6 +12,7 @@ export function offsetsOf(lengths: readonly number[]): Tensor<'int32'> {
 }
 
 function formatBox(box: Box, format: BoxFormat, { width, height }: Size): Box {
+  if (format === 'xyxy') return box;
   const [x1, y1, x2, y2] = format.startsWith('relative-') ? box.map((side, i) => side / (i % 2 ? height : width)) : box;
   if (format.endsWith('xyxy')) return [x1, y1, x2, y2];
   return format.endsWith('cxcywh') ? [(x1 + x2) / 2, (y1 + y2) / 2, x2 - x1, y2 - y1] : [x1, y1, x2 - x1, y2 - y1];
@@ -43,21 +43,32 @@ type LabelTensors = Omit<BatchData, 'images' | 'extra' | 'format'>;
 
 /** All that is small: sizes, matrices, boxes, labels, keypoints and ids. */
 export function labelTensors(samples: readonly Sample[], format: BatchFormat): LabelTensors {
-  const instances = samples.flatMap((sample) => sample.instances);
-  const sides = (sizes: readonly Size[]): number[] => sizes.flatMap(({ height, width }) => [height, width]);
-  const boxes = samples.flatMap((sample) =>
-    sample.instances.flatMap(({ box }) => formatBox(box, format.boxes, sample)),
-  );
-  const matrices = samples.flatMap(({ matrix }) => matrix);
+  const offsets = offsetsOf(samples.map((sample) => sample.instances.length));
+  const total = offsets.data[samples.length];
+  const [boxes, labels, crowd] = [new Float32Array(4 * total), new Int32Array(total), new Uint8Array(total)];
+  const [sizes, sourceSizes] = [new Int32Array(2 * samples.length), new Int32Array(2 * samples.length)];
+  const matrices = new Float64Array(6 * samples.length);
+  const instances: Instance[] = [];
+  samples.forEach((sample, index) => {
+    sizes.set([sample.height, sample.width], 2 * index);
+    sourceSizes.set([sample.source.picture.height, sample.source.picture.width], 2 * index);
+    matrices.set(sample.matrix, 6 * index);
+    for (const instance of sample.instances) {
+      const at = instances.push(instance) - 1;
+      boxes.set(formatBox(instance.box, format.boxes, sample), 4 * at);
+      labels[at] = labelOf(instance, format.labels, sample);
+      crowd[at] = Number(instance.crowd);
+    }
+  });
   return {
-    sizes: int32(sides(samples), 2),
-    sourceSizes: int32(sides(samples.map(({ source }) => source.picture)), 2),
-    toCanvas: { type: 'float64', data: Float64Array.from(matrices), dims: [samples.length, 2, 3] },
+    sizes: { type: 'int32', data: sizes, dims: [samples.length, 2] },
+    sourceSizes: { type: 'int32', data: sourceSizes, dims: [samples.length, 2] },
+    toCanvas: { type: 'float64', data: matrices, dims: [samples.length, 2, 3] },
     slots: int32(samples.map(({ context }) => context.slot)),
-    offsets: offsetsOf(samples.map((sample) => sample.instances.length)),
-    boxes: { type: 'float32', data: Float32Array.from(boxes), dims: [instances.length, 4] },
-    labels: int32(samples.flatMap((sample) => sample.instances.map((one) => labelOf(one, format.labels, sample)))),
-    crowd: { type: 'uint8', data: Uint8Array.from(instances, ({ crowd }) => Number(crowd)), dims: [instances.length] },
+    offsets,
+    boxes: { type: 'float32', data: boxes, dims: [total, 4] },
+    labels: { type: 'int32', data: labels, dims: [total] },
+    crowd: { type: 'uint8', data: crowd, dims: [total] },
     ...keypointTensor(samples, instances),
     imageIds: samples.map(({ source }) => source.imageId),
     annotationIds: instances.map(({ id }) => id),

@@ -1,6 +1,6 @@
 import { fillMask, scaling, stringifyJson, warn } from '@maskline/core';
 import type { Allocate, BatchData, BatchFormat, Instance, Sample, Size } from '@maskline/core';
-import { fillBox, padRuns, paintBits, paintBytes, type Runs, warpRuns } from '@maskline/masks';
+import { fillBox, padRuns, paintBits, paintBytes, type Runs, runsBox, warpRuns } from '@maskline/masks';
 import { maskSize } from './format.js';
 import { offsetsOf } from './label-tensors.js';
 import type { Settings } from './options.js';
@@ -38,20 +38,32 @@ export function maskTensors(
 ): MaskTensors {
   if (form === 'none') return {};
   const size = maskSize(format);
-  const masks = samples.flatMap((sample) =>
-    sample.instances.map((instance) => {
+  const masks: Runs[] = [];
+  for (const sample of samples) {
+    for (const instance of sample.instances) {
       const runs = instance.mask ? fillMask(instance.mask, sample) : filledBox(instance, sample);
-      return format.maskStride === 1 ? runs : strided(runs, format.maskStride, size);
-    }),
-  );
+      masks.push(format.maskStride === 1 ? runs : strided(runs, format.maskStride, size));
+    }
+  }
   if (form === 'rle') return runTensors(masks.map((runs) => padRuns(runs, size)));
 
   const [name, paint, rowBytes] =
     form === 'dense' ? ['masks', paintBytes, size.width] : ['maskBits', paintBits, Math.ceil(size.width / 8)];
   const maskBytes = size.height * rowBytes;
-  const data = allocate(name, masks.length * maskBytes, true);
+  const total = masks.length * maskBytes;
+  const data = allocate.sparse?.(name, total, paintedRows(masks, maskBytes, rowBytes)) ?? allocate(name, total, true);
   masks.forEach((runs, index) => paint(runs, data.subarray(index * maskBytes, (index + 1) * maskBytes), rowBytes));
   return { [name]: { type: 'uint8', data, dims: [masks.length, size.height, rowBytes] } };
+}
+
+/** For each mask, the bytes from the start of its first row to the end of its last. */
+function paintedRows(masks: readonly Runs[], maskBytes: number, rowBytes: number): number[] {
+  const ranges: number[] = [];
+  masks.forEach((runs, index) => {
+    const box = runsBox(runs);
+    if (box) ranges.push(index * maskBytes + box[1] * rowBytes, index * maskBytes + box[3] * rowBytes);
+  });
+  return ranges;
 }
 
 function runTensors(masks: readonly Runs[]): MaskTensors {

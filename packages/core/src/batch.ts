@@ -84,7 +84,13 @@ export type BatchHook = (
 ) => Readonly<Record<string, Tensor>>;
 
 /** Gives memory for one large tensor, aligned to 8 bytes. Unless `zeroed`, it may hold anything. */
-export type Allocate = (name: string, byteLength: number, zeroed: boolean) => Uint8Array;
+export type Allocate = ((name: string, byteLength: number, zeroed: boolean) => Uint8Array) & {
+  /**
+   * Where it is offered, a quicker way to zeroed memory for masks. The caller writes only within the `written` ranges:
+   * pairs of a start and an end, in rising order.
+   */
+  readonly sparse?: (name: string, byteLength: number, written: readonly number[]) => Uint8Array;
+};
 
 /** What a loader needs to turn samples into batches. */
 export interface Collator {

@@ -4,11 +4,13 @@ import type { Host } from './host.js';
 import type { PipelineSource } from './load-pipeline.js';
 import type { BatchPlan } from './schedule.js';
 import type { SlotRules } from './slot.js';
+import type { DirtList } from './zeroing.js';
 
 export interface WorkerSetup {
   readonly source: PipelineSource;
   readonly host?: Omit<Host, 'discard'>;
   readonly rules: SlotRules;
+  readonly readOnlyMasks: boolean;
   readonly dataset: Pick<Dataset, 'length' | 'shared'>;
   readonly activity: SharedArrayBuffer;
 }
@@ -23,7 +25,7 @@ export type ToWorker =
       readonly generation: number;
       readonly shared: boolean;
     }
-  | { readonly type: 'buffers'; readonly buffers: NamedBuffers }
+  | { readonly type: 'buffers'; readonly buffers: NamedBuffers; readonly dirt: DirtList }
   | { readonly type: 'sample'; readonly id: number; readonly reply: SampleReply };
 
 export type FromWorker =
@@ -34,6 +36,7 @@ export type FromWorker =
       readonly type: 'made';
       readonly id: number;
       readonly outcome: Omit<Outcome, 'error'>;
+      readonly dirt: DirtList;
       readonly error?: SerializedError;
     };
 

@@ -43,6 +43,11 @@ export interface LoaderOptions {
    * They cannot be detached: a view that is kept after `release()` will show later batches. Default false.
    */
   readonly sharedBuffers?: boolean;
+  /**
+   * With `sharedBuffers`, your promise not to write to a batch's masks, so that reuse clears only what was painted.
+   * Spot checks refuse a broken promise, but can miss a rare edit. Default false.
+   */
+  readonly readOnlyMasks?: boolean;
   /** The milliseconds that a read waits for its batch. May be `Infinity`. Default 120,000. */
   readonly timeout?: number;
   /** Closes the loader. Reads then reject with the signal's reason. */
@@ -85,6 +90,7 @@ export function toSettings(given: LoaderOptions): Settings {
     errorBudget = 0.05,
     prefetch,
     sharedBuffers = false,
+    readOnlyMasks = false,
     timeout = 120_000,
     signal,
     resume,
@@ -105,7 +111,7 @@ export function toSettings(given: LoaderOptions): Settings {
   expectBetween('loader', 'errorBudget', errorBudget, 0, 1);
   if (prefetch !== undefined) expectInteger('loader', 'prefetch', prefetch, 0, MAX_PREFETCH);
   if (timeout !== Infinity) expectBetween('loader', 'timeout', timeout, 1, Infinity);
-  for (const [name, flag] of Object.entries({ evaluation, shuffle, allowMismatch, sharedBuffers })) {
+  for (const [name, flag] of Object.entries({ evaluation, shuffle, allowMismatch, sharedBuffers, readOnlyMasks })) {
     expectOneOf('loader', name, flag, [true, false]);
   }
   if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
@@ -114,6 +120,7 @@ export function toSettings(given: LoaderOptions): Settings {
   if (host !== undefined && typeof host?.module !== 'string') {
     throw badOption('loader', 'host', '{ module }, with the URL or path of a module as a string', host);
   }
+  if (readOnlyMasks && !sharedBuffers) throw badOption('loader', 'readOnlyMasks', 'false without sharedBuffers', true);
   if (evaluation && shuffle) throw badOption('loader', 'shuffle', 'false in evaluation', shuffle);
   if (evaluation && repeatThreshold > 0) {
     throw badOption('loader', 'repeatThreshold', '0 in evaluation', repeatThreshold);
@@ -125,7 +132,7 @@ export function toSettings(given: LoaderOptions): Settings {
   return {
     ...{ dataset, pipeline, options: copyOf('options', options), collate: copyOf('collate', collate) },
     ...{ batchSize, seed, epochs, evaluation, shuffle, rank, worldSize, repeatThreshold },
-    ...{ workers, onError, errorBudget, prefetch, sharedBuffers, timeout, signal, allowMismatch, host },
+    ...{ workers, onError, errorBudget, prefetch, sharedBuffers, readOnlyMasks, timeout, signal, allowMismatch, host },
     resume: resume === undefined ? undefined : toCheckpoint(resume),
   };
 }

@@ -9,6 +9,7 @@ import type { Settings } from './options.js';
 import { blame } from './runner.js';
 import type { BatchPlan } from './schedule.js';
 import { getLocated } from './slot.js';
+import { listDirt, noteDirt } from './zeroing.js';
 
 export interface Job {
   readonly plan: BatchPlan;
@@ -66,7 +67,8 @@ export class WorkerHandle {
 
   supply(buffers: NamedBuffers): void {
     this.spareBuffers++;
-    this.send({ type: 'buffers', buffers }, Object.values(buffers).filter(isTransferable));
+    const list = Object.values(buffers);
+    this.send({ type: 'buffers', buffers, dirt: listDirt(list) }, list.filter(isTransferable));
   }
 
   blame(code: string, problem: string, cause?: unknown): MasklineError {
@@ -87,7 +89,8 @@ export class WorkerHandle {
     this.worker.postMessage(message, transfer);
   }
 
-  private receive({ id, outcome, error }: Extract<FromWorker, { type: 'made' }>): void {
+  private receive({ id, outcome, dirt, error }: Extract<FromWorker, { type: 'made' }>): void {
+    noteDirt(dirt);
     const job = this.jobs.get(id);
     this.jobs.delete(id);
     if (outcome.data && this.spareBuffers > 0) this.spareBuffers--;

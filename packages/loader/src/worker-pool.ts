@@ -35,11 +35,12 @@ export class WorkerPool implements Runner {
     groups: Groups,
     fail: (error: MasklineError) => void,
   ) {
-    const { dataset, options, collate, seed, evaluation, onError, host } = settings;
+    const { dataset, options, collate, seed, evaluation, onError, host, readOnlyMasks } = settings;
     const setup = {
       source: { pipeline: moduleUrl(settings.pipeline as string | URL).href, options, collate, evaluation },
       host: host && { module: host.module, data: host.data },
       rules: { seed, evaluation, onError, groups },
+      readOnlyMasks,
       dataset: { length: dataset.length, shared: dataset.shared },
     };
     this.workers = Array.from({ length: settings.workers }, () => new WorkerHandle(settings, setup, fail));

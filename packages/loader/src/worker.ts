@@ -9,12 +9,11 @@ import { withHost } from './host.js';
 import { loadPipeline } from './load-pipeline.js';
 import { type FromWorker, isTransferable, type SampleReply, type ToWorker, type WorkerSetup } from './messages.js';
 import type { SampleSource } from './slot.js';
+import { clearAll, clearDirt, forgetDirt, listDirt, noteDirt } from './zeroing.js';
 
 const port = parentPort as MessagePort;
 const setup = workerData as WorkerSetup;
-// Given anything but a number, Buffer's `fill` is a memset. A typed array's goes through shared memory byte by byte.
-const ZERO = false as unknown as number;
-const pool = createBufferPool(({ buffer, byteOffset, length }) => Buffer.from(buffer, byteOffset, length).fill(ZERO));
+const pool = createBufferPool(clearAll);
 const awaitedSamples = new Map<number, (reply: SampleReply) => void>();
 let requests = 0;
 
@@ -38,21 +37,36 @@ async function openDataset({ length, shared }: WorkerSetup['dataset']): Promise<
   return module.attachDataset(shared.data);
 }
 
+/** Adds each buffer that it gives out to `allocated`. */
+function allocator(shared: boolean, allocated: Set<ArrayBufferLike>): Allocate {
+  const take = (name: string, byteLength: number, zeroed: boolean): Uint8Array => {
+    const bytes = pool.allocate(name, byteLength, zeroed, shared);
+    allocated.add(bytes.buffer);
+    return bytes;
+  };
+  const allocate: Allocate = (...request) => {
+    const bytes = take(...request);
+    forgetDirt(bytes.buffer);
+    return bytes;
+  };
+  const sparse: Allocate['sparse'] = (name, byteLength, written) => {
+    const bytes = take(name, byteLength, false);
+    clearDirt(name, bytes, written);
+    return bytes;
+  };
+  return setup.readOnlyMasks && shared ? Object.assign(allocate, { sparse }) : allocate;
+}
+
 async function make(
   maker: BatchMaker,
   { id, plan, generation, shared }: Extract<ToWorker, { type: 'make' }>,
 ): Promise<void> {
   const allocated = new Set<ArrayBufferLike>();
-  const allocate: Allocate = (name, byteLength, zeroed) => {
-    const bytes = pool.allocate(name, byteLength, zeroed, shared);
-    allocated.add(bytes.buffer);
-    return bytes;
-  };
-  const { error, ...outcome } = await maker.make(plan, generation, allocate);
+  const { error, ...outcome } = await maker.make(plan, generation, allocator(shared, allocated));
   // Other memory is copied: a hook may keep a tensor, such as its anchors, for the next batch.
   const used = new Set(Object.values(outcome.data ? tensorsOf(outcome.data) : {}).map(({ data }) => data.buffer));
   const transfer = [...used].filter((buffer) => allocated.has(buffer)).filter(isTransferable);
-  send({ type: 'made', id, outcome, error: error && serializeError(error) }, transfer);
+  send({ type: 'made', id, outcome, dirt: listDirt(used), error: error && serializeError(error) }, transfer);
 }
 
 async function serve(): Promise<void> {
@@ -68,6 +82,7 @@ async function serve(): Promise<void> {
     if (message.type === 'make') {
       make(maker, message).catch(giveUp);
     } else if (message.type === 'buffers') {
+      noteDirt(message.dirt);
       pool.recycle(message.buffers);
     } else {
       awaitedSamples.get(message.id)?.(message.reply);

@@ -70,8 +70,9 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
     collate: flags.masks === undefined ? {} : { masks: flags.masks },
     evaluation: flags.eval,
     timeout: flags.timeout && flags.timeout * 1000,
-    // Each batch is written before it is released, and no view of it is kept.
+    // Each batch is written before it is released, and is neither kept nor edited.
     sharedBuffers: true,
+    readOnlyMasks: true,
     resume,
     allowMismatch: flags.allowMismatch,
     signal: catchInterrupts(),

@@ -5,6 +5,9 @@ const PAGE_BYTES = 65536;
 /** Kernels may run this far past an array. */
 const SLACK_BYTES = 64;
 
+/** Room for a picture of a megapixel. */
+export const KEPT_BYTES = 3 * 2 ** 20;
+
 /** A length with room for a kernel's overrun, in whole cache lines. */
 export const withSlack = (bytes: number): number => Math.ceil(bytes / 64) * 64 + SLACK_BYTES;
 
@@ -16,10 +19,13 @@ class Heap {
   bytes = new Uint8Array(0);
   int32 = new Int32Array(0);
   float32 = new Float32Array(0);
+  /** The address of KEPT_BYTES that outlast a job. */
+  readonly kept = withSlack(kernels.heapBase());
   private top = 0;
 
   reset(): void {
-    this.top = withSlack(kernels.heapBase());
+    this.top = this.kept;
+    this.take(KEPT_BYTES);
   }
 
   /** The address of memory that may hold anything. */

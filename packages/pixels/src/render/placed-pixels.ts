@@ -35,13 +35,16 @@ function touched(from: number, to: number, limit: number): [number, number] {
 export function placePixels(layer: PictureLayer, decoded: DecodedPixels): PlacedPixels {
   const { data, width, height, toPicture } = decoded;
   const fromPicture = invert(toPicture);
-  const outline = layer.window.flatMap((x, i) => (i % 2 === 0 ? movePoint(fromPicture, x, layer.window[i + 1]) : []));
+  const outline: number[] = [];
+  for (let i = 0; i < layer.window.length; i += 2) {
+    outline.push(...movePoint(fromPicture, layer.window[i], layer.window[i + 1]));
+  }
   const [x1, y1, x2, y2] = outlineBox(outline);
   const [left, right] = touched(x1, x2, width);
   const [top, bottom] = touched(y1, y2, height);
   const whole: PlacedPixels = {
     // A Buffer's own `subarray` is several times slower.
-    data: new Uint8Array(data.buffer, data.byteOffset, data.length),
+    data: Buffer.isBuffer(data) ? new Uint8Array(data.buffer, data.byteOffset, data.length) : data,
     width,
     matrix: chain(toPicture, layer.matrix),
     window: [left, top, right, bottom],

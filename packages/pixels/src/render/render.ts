@@ -3,6 +3,7 @@ import type { RawPicture, Sample, Size } from '@maskline/core';
 import { heap } from './heap.js';
 import { placePixels } from './placed-pixels.js';
 import { preshrink } from './preshrink.js';
+import { noteUse } from './resident.js';
 import { decodeLayers, type DecodeSampleOptions } from './sample-pixels.js';
 import { Stack } from './stack.js';
 import { type RenderTarget, writeStrips } from './strips.js';
@@ -19,6 +20,9 @@ export async function renderInto(
   const started = performance.now();
   const pixels = new Map([...decoded].map(([layer, picture]) => [layer, preshrink(placePixels(layer, picture))]));
   heap.reset();
+  const [only] = decoded;
+  // The caller may edit a raw picture between two renders.
+  if (decoded.size === 1 && only[0].picture.kind === 'encoded') noteUse(only[1].data);
   const stack = new Stack(sample.layers, sample, (layer) => pixels.get(layer)!);
   writeStrips(stack.simplest(), sample, target);
   giveBack(false);

@@ -8,11 +8,12 @@ export interface DecodeSampleOptions {
   readonly cache?: DecodeCache;
 }
 
-function pictureLayers(layers: readonly Layer[]): PictureLayer[] {
-  return layers.flatMap((layer) => {
-    if (layer.kind === 'group') return pictureLayers(layer.layers);
-    return layer.kind === 'picture' ? [layer] : [];
-  });
+function pictureLayers(layers: readonly Layer[], found: PictureLayer[] = []): PictureLayer[] {
+  for (const layer of layers) {
+    if (layer.kind === 'group') pictureLayers(layer.layers, found);
+    else if (layer.kind === 'picture') found.push(layer);
+  }
+  return found;
 }
 
 function allowedShrink({ matrix: m }: PictureLayer): 1 | 2 | 4 | 8 {

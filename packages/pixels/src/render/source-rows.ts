@@ -1,5 +1,6 @@
 import { heap } from './heap.js';
 import type { PlacedPixels } from './placed-pixels.js';
+import { residentAt } from './resident.js';
 
 /** Small enough to stay in the cache until its rows are read. */
 const BLOCK_BYTES = 64 * 1024;
@@ -22,7 +23,9 @@ export class SourceRows {
   ) {
     this.step = 3 * pixels.width;
     this.rowsInBlock = Math.max(Math.floor(BLOCK_BYTES / this.step), 1);
-    this.block = heap.take((this.rowsInBlock - 1) * this.step + 3 * (right - left));
+    const whole = residentAt(pixels.data);
+    this.block = whole ? whole + 3 * left : heap.take((this.rowsInBlock - 1) * this.step + 3 * (right - left));
+    if (whole) this.bottom = end;
   }
 
   /** Makes the block hold a row. */

@@ -7,9 +7,14 @@ const firstPixelFrom = (coordinate: number): number => Math.ceil(coordinate - 0.
 const NEVER = 2 ** 30 - 1;
 
 export function outlineBox(outline: Outline): Box {
-  const xs = outline.filter((_, i) => i % 2 === 0);
-  const ys = outline.filter((_, i) => i % 2 === 1);
-  return [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (let i = 0; i < outline.length; i += 2) {
+    left = Math.min(left, outline[i]);
+    right = Math.max(right, outline[i]);
+    top = Math.min(top, outline[i + 1]);
+    bottom = Math.max(bottom, outline[i + 1]);
+  }
+  return [left, top, right, bottom];
 }
 
 /** Whether an outline is an upright rectangle. */

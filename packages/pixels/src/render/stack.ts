@@ -47,7 +47,7 @@ export class Stack implements RowSource {
     private readonly pixelsOf: PixelsOf,
   ) {
     const black: Layer = { kind: 'fill', color: [0, 0, 0], clip: canvasOutline(size), colors: [] };
-    this.coats = [black, ...layers].flatMap((layer) => this.coat(layer) ?? []);
+    this.coats = [black, ...layers].map((layer) => this.coat(layer)).filter((coat) => coat !== undefined);
     this.scratch = new ScratchRow(size.width);
     this.writesBytes = this.coats.every(({ source, direct }) => direct && source.writesBytes);
   }
