@@ -10,8 +10,8 @@ export interface Job {
   readonly bytes?: boolean;
   /** uint8 images and packed masks, as they are sent to a GPU. */
   readonly compact?: boolean;
-  /** The loader's default, in place of `sharedBuffers`. */
-  readonly transferred?: boolean;
+  /** `shared` sets `sharedBuffers`, and `read-only`, the default, also `readOnlyMasks`. */
+  readonly memory?: 'transferred' | 'shared' | 'read-only';
   readonly reducedDecode?: boolean;
   readonly cacheBytes?: number;
   /** For mask operations. */

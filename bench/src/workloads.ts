@@ -81,14 +81,15 @@ export const COMPARISONS: readonly Comparison[] = [
     workload: `mask-rcnn in Python, ${job.compact ? 'uint8 and bits' : 'dense masks'}`,
     ours: { script: 'maskline_client.py', job },
     against: 'in Node',
-    theirs: loader(job),
+    // Python's masks are writable. As bits, the promise would change little.
+    theirs: loader({ ...job, memory: 'shared' }),
     target: 0.8,
   })),
-  ...['mask-rcnn', 'square'].map((geometry) => ({
-    workload: `${geometry}, dense masks, no sharedBuffers`,
-    ours: loader({ ...dense(geometry), transferred: true }),
-    against: 'with them',
-    theirs: loader(dense(geometry)),
+  ...Object.entries({ shared: 'no readOnlyMasks', transferred: 'no sharedBuffers' }).map(([memory, without]) => ({
+    workload: `mask-rcnn, dense masks, ${without}`,
+    ours: loader({ ...dense('mask-rcnn'), memory: memory as Job['memory'] }),
+    against: 'with both',
+    theirs: loader(dense('mask-rcnn')),
   })),
   {
     workload: '12-megapixel photos to 640, reducedDecode',

@@ -8,7 +8,7 @@ import { serveRates, touch } from './timing.js';
 
 const BATCH_SIZE = 8;
 const job = jobFromArguments();
-const { data, geometry, masks = 'none', bytes, compact, reducedDecode, cacheBytes, workers } = job;
+const { data, geometry, masks = 'none', bytes, compact, reducedDecode, cacheBytes, workers, memory = 'read-only' } = job;
 
 const dataset =
   geometry === 'photos'
@@ -23,7 +23,8 @@ const loader = createLoader({
   batchSize: BATCH_SIZE,
   epochs: Infinity,
   workers,
-  sharedBuffers: !job.transferred,
+  sharedBuffers: memory !== 'transferred',
+  readOnlyMasks: memory === 'read-only',
 });
 
 async function step(): Promise<number> {
@@ -34,7 +35,7 @@ async function step(): Promise<number> {
 }
 
 await loader.ready();
-// V8 goes on optimising, and the batch buffers on growing, for about ten seconds.
+// V8 goes on optimising, and the batch buffers on growing, for tens of seconds.
 const round = Math.max(loader.batchesPerEpoch, workers);
-await serveRates(step, { seconds: job.seconds, warmUp: 12, round, queued: 2 * workers + 2 });
+await serveRates(step, { seconds: job.seconds, warmUp: 20, round, queued: 2 * workers + 2 });
 await loader.close();

@@ -35,7 +35,8 @@ export function twoToFloats(out: usize, count: usize, a: usize, b: usize, weight
   const pair = i32x4.splat(weights);
   const gains = f32x4.splat(gain / <f32>(1 << SUM_BITS));
   const biases = f32x4.splat(bias);
-  for (const end = out + count * 4; out < end; out += 64, a += 32, b += 32) {
+  const end = out + count * 4;
+  do {
     const earlyA = v128.load(a);
     const earlyB = v128.load(b);
     v128.store(out, scaled(lowSum(earlyA, earlyB, pair), gains, biases));
@@ -44,7 +45,10 @@ export function twoToFloats(out: usize, count: usize, a: usize, b: usize, weight
     const lateB = v128.load(b, 16);
     v128.store(out, scaled(lowSum(lateA, lateB, pair), gains, biases), 32);
     v128.store(out, scaled(highSum(lateA, lateB, pair), gains, biases), 48);
-  }
+    out += 64;
+    a += 32;
+    b += 32;
+  } while (out < end);
 }
 
 /** As `twoToFloats`, for four planes. */
@@ -59,20 +63,24 @@ export function fourToFloats(
   const second = load<usize>(rows, 4);
   const third = load<usize>(rows, 8);
   const fourth = load<usize>(rows, 12);
-  for (const end = out + count * 4; out < end; out += 32, offset += 16) {
+  const end = out + count * 4;
+  do {
     const a = v128.load(first + offset);
     const b = v128.load(second + offset);
     const c = v128.load(third + offset);
     const d = v128.load(fourth + offset);
     v128.store(out, scaled(i32x4.add(lowSum(a, b, firstPair), lowSum(c, d, lastPair)), gains, biases));
     v128.store(out, scaled(i32x4.add(highSum(a, b, firstPair), highSum(c, d, lastPair)), gains, biases), 16);
-  }
+    out += 32;
+    offset += 16;
+  } while (out < end);
 }
 
 export function twoToBytes(out: usize, count: usize, a: usize, b: usize, weights: i32): void {
   const pair = i32x4.splat(weights);
   const zero = keepWord(0);
-  for (const end = out + count; out < end; out += 16, a += 32, b += 32) {
+  const end = out + count;
+  do {
     const earlyA = v128.load(a);
     const earlyB = v128.load(b);
     const lateA = v128.load(a, 16);
@@ -80,7 +88,10 @@ export function twoToBytes(out: usize, count: usize, a: usize, b: usize, weights
     const early = levels(lowSum(earlyA, earlyB, pair), highSum(earlyA, earlyB, pair), zero);
     const late = levels(lowSum(lateA, lateB, pair), highSum(lateA, lateB, pair), zero);
     v128.store(out, i8x16.narrow_i16x8_u(early, late));
-  }
+    out += 16;
+    a += 32;
+    b += 32;
+  } while (out < end);
 }
 
 export function fourToBytes(out: usize, count: usize, rows: usize, offset: usize, weights: usize): void {
@@ -91,7 +102,8 @@ export function fourToBytes(out: usize, count: usize, rows: usize, offset: usize
   const second = load<usize>(rows, 4);
   const third = load<usize>(rows, 8);
   const fourth = load<usize>(rows, 12);
-  for (const end = out + count; out < end; out += 8, offset += 16) {
+  const end = out + count;
+  do {
     const a = v128.load(first + offset);
     const b = v128.load(second + offset);
     const c = v128.load(third + offset);
@@ -99,7 +111,9 @@ export function fourToBytes(out: usize, count: usize, rows: usize, offset: usize
     const low = i32x4.add(lowSum(a, b, firstPair), lowSum(c, d, lastPair));
     const words = levels(low, i32x4.add(highSum(a, b, firstPair), highSum(c, d, lastPair)), zero);
     v128.store64_lane(out, i8x16.narrow_i16x8_u(words, words), 0);
-  }
+    out += 8;
+    offset += 16;
+  } while (out < end);
 }
 
 /** Any number of planes to fine levels. */

@@ -41,7 +41,8 @@ export function hsvColor(
   const sixth = keep(1.0 / 6);
   const white = keep(255);
   const tiny = keep(1e-6);
-  for (const end = planes + count * 4; planes < end; planes += 16) {
+  const end = planes + count * 4;
+  do {
     const red = v128.load(planes);
     const green = v128.load(planes + stride);
     const blue = v128.load(planes + 2 * stride);
@@ -64,5 +65,6 @@ export function hsvColor(
     v128.store(planes, fromHue(fromRed, value, chroma, zero, one));
     v128.store(planes + stride, fromHue(f32x4.abs(f32x4.sub(hue, two)), value, chroma, zero, one));
     v128.store(planes + 2 * stride, fromHue(f32x4.abs(f32x4.sub(hue, four)), value, chroma, zero, one));
-  }
+    planes += 16;
+  } while (planes < end);
 }

@@ -1,4 +1,5 @@
 // V8 rebuilds a constant vector at each use, but keeps a loaded one in a register.
+// It also leaves set-up such as a splat inside a `for` loop, which may not run, but moves it out of a `do` loop.
 
 const CELL = memory.data(4, 4);
 

@@ -32,7 +32,8 @@ function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: us
   const redBias = f32x4.splat(rows.bias(0));
   const greenBias = f32x4.splat(rows.bias(1));
   const blueBias = f32x4.splat(rows.bias(2));
-  for (const end = red + count * 4; red < end; red += 32, green += 32, blue += 32, rgb += 24) {
+  const end = red + count * 4;
+  do {
     const first = i8x16.swizzle(v128.load(rgb), spread);
     v128.store(red, scaled(first, redMask, redGain, redBias));
     v128.store(green, scaled(first, greenMask, greenGain, greenBias));
@@ -41,7 +42,11 @@ function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: us
     v128.store(red, scaled(second, redMask, redGain, redBias), 16);
     v128.store(green, scaled(second, greenMask, greenGain, greenBias), 16);
     v128.store(blue, scaled(second, blueMask, blueGain, blueBias), 16);
-  }
+    red += 32;
+    green += 32;
+    blue += 32;
+    rgb += 24;
+  } while (red < end);
 }
 
 /** From RGB rows that are `step` bytes apart. */

@@ -19,7 +19,8 @@ export function planWarp(plan: usize, count: usize, width: i32, height: i32, x: 
   const lastY = f32x4.splat(<f32>(height - 1));
   const whole = rounded(unit, rounder);
   let steps = f32x4(0, 1, 2, 3);
-  for (const end = plan + count * 12; plan < end; plan += 48, steps = f32x4.add(steps, four)) {
+  const end = plan + count * 12;
+  do {
     const xs = f32x4.pmin(f32x4.pmax(f32x4.add(f32x4.splat(x), f32x4.mul(steps, f32x4.splat(dx))), zero), lastX);
     const ys = f32x4.pmin(f32x4.pmax(f32x4.add(f32x4.splat(y), f32x4.mul(steps, f32x4.splat(dy))), zero), lastY);
     const left = f32x4.floor(xs);
@@ -29,7 +30,9 @@ export function planWarp(plan: usize, count: usize, width: i32, height: i32, x: 
     v128.store(plan, i32x4.add(pixels, i32x4.add(pixels, pixels)));
     v128.store(plan, v128.or(i32x4.sub(whole, right), i32x4.shl(right, 16)), 16);
     v128.store(plan, f32x4.sub(ys, top), 32);
-  }
+    plan += 48;
+    steps = f32x4.add(steps, four);
+  } while (plan < end);
 }
 
 function twoPixels(first: usize, second: usize, order: v128): v128 {

@@ -1,4 +1,5 @@
-import { type EncodedPicture, expectNoOtherOptions, expectOneOf, IDENTITY, type Picture } from '@maskline/core';
+import { expectNoOtherOptions, expectOneOf, IDENTITY } from '@maskline/core';
+import type { EncodedPicture, Picture, RawPicture } from '@maskline/core';
 import { cacheKey, type DecodeCache } from './cache.js';
 import { decodeFile, type FreshDecode } from './decode-file.js';
 import type { Decoded, Shrink } from './decoded.js';
@@ -22,6 +23,9 @@ export interface Loan {
 
 interface SharedDecode {
   readonly result: Promise<FreshDecode>;
+  /** The result, once it is there. */
+  ready?: FreshDecode;
+  readonly forget: () => void;
   borrowers: number;
   idle?: IdlePixels;
 }
@@ -45,28 +49,44 @@ export async function borrow(
   cache?: DecodeCache,
   allocate = takePixels,
 ): Promise<Loan> {
-  if (picture.kind === 'raw') {
-    const { width, height, data } = picture;
-    return { decoded: { width, height, data, toPicture: IDENTITY, warnings: [] }, giveBack: () => undefined };
-  }
+  if (picture.kind === 'raw') return borrowRaw(picture);
   const byShrink = decodes.get(picture) ?? new Map<Shrink, SharedDecode>();
   const known = byShrink.get(shrink);
-  const shared = known ?? { result: decodeThroughCache(picture, shrink, cache, allocate), borrowers: 0 };
+  const shared = known ?? {
+    result: decodeThroughCache(picture, shrink, cache, allocate),
+    forget: (): void => void byShrink.delete(shrink),
+    borrowers: 0,
+  };
   decodes.set(picture, byShrink.set(shrink, shared));
-  shared.borrowers++;
-  if (shared.idle) markUsed(shared.idle);
-  const forget = (): void => void byShrink.delete(shrink);
+  const giveBack = join(shared);
   try {
-    const { decoded, allocated, milliseconds } = await shared.result;
-    const giveBack = (finished: boolean): void => {
-      if (--shared.borrowers === 0 && finished && allocated) markIdle((shared.idle ??= { buffer: allocated, forget }));
-    };
+    const { decoded, milliseconds } = (shared.ready = await shared.result);
     return { decoded, milliseconds: known ? undefined : milliseconds, giveBack };
   } catch (error) {
     // The file may be there next time.
-    forget();
+    shared.forget();
     throw error;
   }
+}
+
+/** As `borrow`, without a promise, if the pixels are decoded already. */
+export function borrowNow(picture: Picture, shrink: Shrink): Loan | undefined {
+  if (picture.kind === 'raw') return borrowRaw(picture);
+  const shared = decodes.get(picture)?.get(shrink);
+  return shared?.ready && { decoded: shared.ready.decoded, giveBack: join(shared) };
+}
+
+function borrowRaw({ width, height, data }: RawPicture): Loan {
+  return { decoded: { width, height, data, toPicture: IDENTITY, warnings: [] }, giveBack: () => undefined };
+}
+
+function join(shared: SharedDecode): Loan['giveBack'] {
+  shared.borrowers++;
+  if (shared.idle) markUsed(shared.idle);
+  return (finished) => {
+    const buffer = shared.ready?.allocated;
+    if (--shared.borrowers === 0 && finished && buffer) markIdle((shared.idle ??= { buffer, forget: shared.forget }));
+  };
 }
 
 async function decodeThroughCache(

@@ -1,5 +1,5 @@
 import { count, type Layer, locateError, type PictureLayer, placeOf, type Sample, warn } from '@maskline/core';
-import { borrow } from '../decode/decode.js';
+import { borrow, borrowNow, type Loan } from '../decode/decode.js';
 import type { DecodeCache, Decoded } from '../decode/index.js';
 
 export interface DecodeSampleOptions {
@@ -26,24 +26,35 @@ interface LayerPixels {
   readonly giveBack: (finished: boolean) => void;
 }
 
-/** The pixels of each picture layer. Decodes are remembered, so a second call is cheap. */
-export async function decodeLayers(sample: Sample, options: DecodeSampleOptions): Promise<LayerPixels> {
-  const { source, context } = sample;
+/** The pixels of each picture layer. Decodes are remembered, and a second call needs no promise. */
+export function decodeLayers(sample: Sample, options: DecodeSampleOptions): LayerPixels | Promise<LayerPixels> {
+  const { source } = sample;
   const layers = pictureLayers(sample.layers);
   const wanted = layers.map((layer) => [layer.picture, options.reducedDecode ? allowedShrink(layer) : 1] as const);
   // A broken file fails whatever the crop, even one that shows none of it.
   if (!layers.some(({ picture }) => picture === source.picture)) wanted.push([source.picture, 1]);
+  const loans = wanted.map(([picture, shrink]) => borrowNow(picture, shrink) ?? borrow(picture, shrink, options.cache));
+  if (loans.every((loan): loan is Loan => !(loan instanceof Promise))) return layerPixels(layers, loans);
   // All settle first, so that which error is reported does not depend on timing.
-  const results = await Promise.allSettled(wanted.map(([picture, shrink]) => borrow(picture, shrink, options.cache)));
+  return Promise.allSettled(loans).then((results) => layerPixels(layers, accountFor(results, layers, sample)));
+}
+
+/** Throws the first error, or counts the time and the warnings of each new decode. */
+function accountFor(results: PromiseSettledResult<Loan>[], layers: readonly PictureLayer[], sample: Sample): Loan[] {
+  const { tally } = sample.context;
   const loans = results.map((result, i) => {
     if (result.status === 'fulfilled') return result.value;
     throw locateError(result.reason, { stage: 'decode', ...(layers[i]?.origin ?? placeOf(sample)) });
   });
   for (const { decoded, milliseconds } of loans) {
     if (milliseconds === undefined) continue;
-    count(context.tally.milliseconds, 'decode', milliseconds);
-    for (const { code, message } of decoded.warnings) warn(context.tally, code, message);
+    count(tally.milliseconds, 'decode', milliseconds);
+    for (const { code, message } of decoded.warnings) warn(tally, code, message);
   }
+  return loans;
+}
+
+function layerPixels(layers: readonly PictureLayer[], loans: Loan[]): LayerPixels {
   return {
     decoded: new Map(layers.map((layer, i) => [layer, loans[i].decoded])),
     giveBack: (finished) => loans.splice(0).forEach((loan) => loan.giveBack(finished)),

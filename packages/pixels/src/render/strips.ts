@@ -35,6 +35,7 @@ export function writeStrips(source: RowSource, size: Size, target: RenderTarget)
   const strip = size.width < width ? heap.takeZeroed(3 * stride) : heap.take(3 * stride);
   const finished = valueBytes < stripValueBytes ? heap.take(3 * stride) : strip;
   const interleaved = layout === 'hwc' ? heap.take(3 * stride) : 0;
+  const interleave = valueBytes === 1 ? kernels.interleaveBytes : kernels.interleaveFloats;
   const positions = order === 'rgb' ? [0, 1, 2] : [2, 1, 0];
   const rows = new Rows(
     positions.map((position) => strip + position * stride),
@@ -45,25 +46,20 @@ export function writeStrips(source: RowSource, size: Size, target: RenderTarget)
   );
   // Buffer's `fill` is memcpy or memset on shared memory too, where `set` and `copy` are several times slower.
   const out = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  const copyOut = (from: number, values: number, to: number): unknown =>
-    out.fill(heap.bytes.subarray(from, from + values * valueBytes), to * valueBytes, (to + values) * valueBytes);
+  const viewOf = (address: number): Uint8Array => heap.bytes.subarray(address, address + 3 * stride);
+  const parts = layout === 'hwc' ? [viewOf(interleaved)] : [0, 1, 2].map((c) => viewOf(finished + c * stride));
+  const rowBytes = out.length / parts.length / height;
 
   for (let top = 0; top < size.height; top += stripRows) {
     const bottom = Math.min(top + stripRows, size.height);
     rows.startAt(top);
     source.write(rows, 0, top, size.width, bottom);
     const pixels = (bottom - top) * width;
-    for (let c = 0; c < 3; c++) {
-      if (finished !== strip) kernels.packBytes(finished + c * stride, pixels, strip + c * stride);
-      if (layout === 'chw') copyOut(finished + c * stride, pixels, (c * height + top) * width);
+    if (finished !== strip) {
+      for (let c = 0; c < 3; c++) kernels.packBytes(finished + c * stride, pixels, strip + c * stride);
     }
-    if (layout === 'hwc') {
-      (valueBytes === 1 ? kernels.interleaveBytes : kernels.interleaveFloats)(interleaved, pixels, finished, stride);
-      copyOut(interleaved, 3 * pixels, 3 * top * width);
-    }
+    if (layout === 'hwc') interleave(interleaved, pixels, finished, stride);
+    parts.forEach((part, c) => out.fill(part, (c * height + top) * rowBytes, (c * height + bottom) * rowBytes));
   }
-
-  const planes = layout === 'hwc' ? 1 : 3;
-  const rowBytes = out.length / planes / height;
-  for (let c = 0; c < planes; c++) out.fill(ZERO, (c * height + size.height) * rowBytes, (c + 1) * height * rowBytes);
+  parts.forEach((_, c) => out.fill(ZERO, (c * height + size.height) * rowBytes, (c + 1) * height * rowBytes));
 }
