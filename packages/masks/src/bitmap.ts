@@ -30,15 +30,36 @@ export function fromBitmap(bitmap: ArrayLike<number>, size: Size): Runs {
   }
   // Comparing each row with the one above reads memory in order, and most blocks are equal.
   const words = new DataView(bytes.buffer, bytes.byteOffset, total);
-  let index = width;
-  for (; index <= total - BLOCK; index += BLOCK) {
+  const [first, last] = foregroundExtent(bytes);
+  const end = Math.min(last + width, total);
+  let index = Math.max(first, width);
+  for (; index <= end - BLOCK; index += BLOCK) {
     const differs =
       (words.getInt32(index, true) ^ words.getInt32(index - width, true)) |
       (words.getInt32(index + 4, true) ^ words.getInt32(index + 4 - width, true));
     if (differs !== 0) addChanges(bytes, index, index + BLOCK, width);
   }
-  addChanges(bytes, index, total, width);
+  addChanges(bytes, index, end, width);
   return crossings.finish(size);
+}
+
+/** A range of bytes outside which all are 0. Most rows of most masks are, and this reads them several times faster. */
+function foregroundExtent(bytes: Uint8Array): [number, number] {
+  const head = -bytes.byteOffset & 3;
+  if (bytes.length < head) return [0, bytes.length];
+  const words = new Int32Array(bytes.buffer, bytes.byteOffset + head, (bytes.length - head) >> 2);
+  let first = 0;
+  let end = words.length;
+  while (first + 8 <= end && areZero(words, first)) first += 8;
+  while (end - 8 >= first && areZero(words, end - 8)) end -= 8;
+  const hasHead = bytes.subarray(0, head).some(Boolean);
+  const hasTail = bytes.subarray(head + 4 * words.length).some(Boolean);
+  return [hasHead ? 0 : head + 4 * first, hasTail ? bytes.length : head + 4 * end];
+}
+
+function areZero(words: Int32Array, at: number): boolean {
+  const early = words[at] | words[at + 1] | words[at + 2] | words[at + 3];
+  return (early | words[at + 4] | words[at + 5] | words[at + 6] | words[at + 7]) === 0;
 }
 
 function addChanges(bytes: Uint8Array, start: number, end: number, width: number): void {

@@ -6,6 +6,9 @@ import type { Box, Runs, Size } from './types.js';
 export function createRuns(counts: ArrayLike<number>, size: Size): Runs {
   expectSize(size);
   const total = size.width * size.height;
+  if (counts instanceof Int32Array && isCanonical(counts, total)) {
+    return { width: size.width, height: size.height, counts: new Int32Array(counts) };
+  }
   let position = 0;
   writer.begin();
   for (let index = 0; index < counts.length; index++) {
@@ -17,6 +20,13 @@ export function createRuns(counts: ArrayLike<number>, size: Size): Runs {
   // The last run was background, and so is the rest.
   if (counts.length % 2 === 1) writer.change(position);
   return writer.finish(size);
+}
+
+/** As nearly all stored runs are. */
+function isCanonical(counts: Int32Array, total: number): boolean {
+  let left = total - counts[0];
+  for (let index = 1; index < counts.length && left >= 0; index++) left = counts[index] > 0 ? left - counts[index] : -1;
+  return left === 0 && counts[0] >= 0;
 }
 
 function badRuns(counts: ArrayLike<number>, index: number, size: Size): Error {
