@@ -32,4 +32,4 @@ def step() -> int:
 
 with loader:
     batches = forever()
-    serve_rates(step, JOB["seconds"], warm_up=12, multiple=BATCHES_PER_EPOCH, queued=2 * JOB["workers"] + 4)
+    serve_rates(step, JOB["seconds"], warm_up=30, multiple=BATCHES_PER_EPOCH, queued=2 * JOB["workers"] + 4)

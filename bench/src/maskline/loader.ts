@@ -8,7 +8,17 @@ import { serveRates, touch } from './timing.js';
 
 const BATCH_SIZE = 8;
 const job = jobFromArguments();
-const { data, geometry, masks = 'none', bytes, compact, reducedDecode, cacheBytes, workers, memory = 'read-only' } = job;
+const {
+  data,
+  geometry,
+  masks = 'none',
+  bytes,
+  compact,
+  reducedDecode,
+  cacheBytes,
+  workers,
+  memory = 'read-only',
+} = job;
 
 const dataset =
   geometry === 'photos'
@@ -37,5 +47,5 @@ async function step(): Promise<number> {
 await loader.ready();
 // V8 goes on optimising, and the batch buffers on growing, for tens of seconds.
 const round = Math.max(loader.batchesPerEpoch, workers);
-await serveRates(step, { seconds: job.seconds, warmUp: 20, round, queued: 2 * workers + 2 });
+await serveRates(step, { seconds: job.seconds, warmUp: 30, round, queued: 2 * workers + 2 });
 await loader.close();

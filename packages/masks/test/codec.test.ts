@@ -77,6 +77,22 @@ describe('createRuns', () => {
     fc.assert(fc.property(pictures, check), SEEDED);
   });
 
+  it('treats an Int32Array as it does a list, and copies it', () => {
+    const outcome = (counts: ArrayLike<number>) => {
+      try {
+        return createRuns(counts, size);
+      } catch (error) {
+        return (error as Error).message;
+      }
+    };
+    const check = (counts: number[]) => void expect(outcome(Int32Array.from(counts))).toEqual(outcome(counts));
+    const toTwelve = (counts: number[]) => [...counts, counts.reduce((left, count) => left - count, 12)];
+    const lists = fc.array(fc.integer({ min: -1, max: 6 }), { maxLength: 5 });
+    fc.assert(fc.property(fc.oneof(lists, lists.map(toTwelve)), check), SEEDED);
+    const given = Int32Array.of(4, 2, 6);
+    expect(createRuns(given, size).counts.buffer).not.toBe(given.buffer);
+  });
+
   it.each([
     [[4, 2, 9], 15],
     [[4, -2, 6], 8],

@@ -26,6 +26,31 @@ describe('bitmaps', () => {
     );
   });
 
+  it('show a lone pixel anywhere, at any alignment', () => {
+    const size = { width: 13, height: 11 };
+    for (let offset = 0; offset < 4; offset++) {
+      for (let index = 0; index < 143; index++) {
+        const bitmap = new Uint8Array(143 + offset).subarray(offset).fill(128, index, index + 1);
+        const [x, y] = [index % 13, Math.floor(index / 13)];
+        expect(fromBitmap(bitmap, size)).toEqual(fillBox([x, y, x + 1, y + 1], size));
+      }
+    }
+  });
+
+  it('get a span of any start and length, as bytes and as bits', () => {
+    for (let left = 0; left < 9; left++) {
+      for (let right = left; right <= 104; right++) {
+        const runs = fillBox([left, 0, right, 1], { width: 104, height: 1 });
+        const [bytes, bits] = [new Uint8Array(new SharedArrayBuffer(105), 1), new Uint8Array(14).subarray(1)];
+        paintBytes(runs, bytes, 104);
+        paintBits(runs, bits, 13);
+        const expected = '0'.repeat(left) + '1'.repeat(right - left) + '0'.repeat(104 - right);
+        expect(bytes.join('')).toBe(expected);
+        expect(Array.from(bytes, (_, x) => (bits[x >> 3] >> (x & 7)) & 1).join('')).toBe(expected);
+      }
+    }
+  });
+
   it('are painted on the foreground alone, as bytes and as bits, in wider rows', () => {
     fc.assert(
       fc.property(pictures, fc.nat(3), (picture, spare) => {

@@ -15,7 +15,12 @@ export interface Taps {
 }
 
 /** A triangle filter for the outputs from `first` up to `end`, widened when shrinking if antialiased. */
-export function triangleTaps({ matrix, window, antialias }: PlacedPixels, axis: 0 | 1, first: number, end: number): Taps {
+export function triangleTaps(
+  { matrix, window, antialias }: PlacedPixels,
+  axis: 0 | 1,
+  first: number,
+  end: number,
+): Taps {
   const scale = matrix[4 * axis];
   const radius = antialias ? Math.max(1 / Math.abs(scale), 1) : 1;
   const limit = Math.min(Math.ceil(2 * radius) + 1, window[axis + 2] - window[axis]);
