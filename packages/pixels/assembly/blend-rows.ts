@@ -2,16 +2,9 @@
 // `rows` lists the addresses of an even number of planes, and `offset` is added to each.
 import { FINE_BITS, keepWord } from './constants';
 import { UNIT_BITS } from './taps';
+import { highPairs, lowPairs, scaled } from './vectors';
 
 const SUM_BITS = UNIT_BITS + FINE_BITS;
-
-function lowPairs(a: v128, b: v128): v128 {
-  return v128.shuffle<i16>(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
-}
-
-function highPairs(a: v128, b: v128): v128 {
-  return v128.shuffle<i16>(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
-}
 
 function lowSum(a: v128, b: v128, weights: v128): v128 {
   return i32x4.dot_i16x8_s(lowPairs(a, b), weights);
@@ -19,10 +12,6 @@ function lowSum(a: v128, b: v128, weights: v128): v128 {
 
 function highSum(a: v128, b: v128, weights: v128): v128 {
   return i32x4.dot_i16x8_s(highPairs(a, b), weights);
-}
-
-function scaled(sums: v128, gain: v128, bias: v128): v128 {
-  return f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(sums), gain), bias);
 }
 
 /** Halves round up. */

@@ -2,6 +2,7 @@
 import { fillPlane } from './combine';
 import { splitChannels } from './layout';
 import { keepBeyond, restoreBeyond, Rows } from './rows';
+import { scaled } from './vectors';
 
 /** Puts four pixels in a lane each. Then a mask for each channel, which leaves it where it is. */
 const SPREAD = memory.data<i8>([0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1], 16);
@@ -15,10 +16,6 @@ export function fillRows(rows: Rows, left: i32, top: i32, right: i32, bottom: i3
     if (rows.valueBytes == 1) memory.fill(out, <u8>min(max(nearest(value), 0), 255), right - left);
     else fillPlane(out, right - left, value);
   }
-}
-
-function scaled(pixels: v128, mask: v128, gain: v128, bias: v128): v128 {
-  return f32x4.add(f32x4.mul(f32x4.convert_i32x4_s(v128.and(pixels, mask)), gain), bias);
 }
 
 function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: usize, rgb: usize): void {
@@ -35,13 +32,13 @@ function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: us
   const end = red + count * 4;
   do {
     const first = i8x16.swizzle(v128.load(rgb), spread);
-    v128.store(red, scaled(first, redMask, redGain, redBias));
-    v128.store(green, scaled(first, greenMask, greenGain, greenBias));
-    v128.store(blue, scaled(first, blueMask, blueGain, blueBias));
+    v128.store(red, scaled(v128.and(first, redMask), redGain, redBias));
+    v128.store(green, scaled(v128.and(first, greenMask), greenGain, greenBias));
+    v128.store(blue, scaled(v128.and(first, blueMask), blueGain, blueBias));
     const second = i8x16.swizzle(v128.load(rgb, 12), spread);
-    v128.store(red, scaled(second, redMask, redGain, redBias), 16);
-    v128.store(green, scaled(second, greenMask, greenGain, greenBias), 16);
-    v128.store(blue, scaled(second, blueMask, blueGain, blueBias), 16);
+    v128.store(red, scaled(v128.and(second, redMask), redGain, redBias), 16);
+    v128.store(green, scaled(v128.and(second, greenMask), greenGain, greenBias), 16);
+    v128.store(blue, scaled(v128.and(second, blueMask), blueGain, blueBias), 16);
     red += 32;
     green += 32;
     blue += 32;

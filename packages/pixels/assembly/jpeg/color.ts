@@ -1,4 +1,5 @@
 // Each function writes whole groups of pixels, so up to 64 bytes past the end of its line.
+import { highPairs, lowPairs } from '../vectors';
 
 // libjpeg's colour tables as products that give the same level for every input. The factors' whole parts are added apart.
 const RED_PER_CR = 13173; // 1.402 - 1, in 15 bits
@@ -19,14 +20,6 @@ const TRIPLE = memory.data<u8>([
   5, 5, 6, 6, 6, 7, 7, 7, 8, 8, 8, 9, 9, 9, 10, 10,
   10, 11, 11, 11, 12, 12, 12, 13, 13, 13, 14, 14, 14, 15, 15, 15,
 ], 16);
-
-function lowPairs(a: v128, b: v128): v128 {
-  return v128.shuffle<i16>(a, b, 0, 8, 1, 9, 2, 10, 3, 11);
-}
-
-function highPairs(a: v128, b: v128): v128 {
-  return v128.shuffle<i16>(a, b, 4, 12, 5, 13, 6, 14, 7, 15);
-}
 
 export function yccToRgb(lumaLine: usize, cbLine: usize, crLine: usize, width: i32, out: usize): void {
   const middle = v128.load32_splat(FACTORS);

@@ -36,7 +36,8 @@ export function decodeLayers(sample: Sample, options: DecodeSampleOptions): Laye
   const loans = wanted.map(([picture, shrink]) => borrowNow(picture, shrink) ?? borrow(picture, shrink, options.cache));
   if (loans.every((loan): loan is Loan => !(loan instanceof Promise))) return layerPixels(layers, loans);
   // All settle first, so that which error is reported does not depend on timing.
-  return Promise.allSettled(loans).then((results) => layerPixels(layers, accountFor(results, layers, sample)));
+  const settled = Promise.allSettled(loans.map((loan) => Promise.resolve(loan)));
+  return settled.then((results) => layerPixels(layers, accountFor(results, layers, sample)));
 }
 
 /** Throws the first error, or counts the time and the warnings of each new decode. */
