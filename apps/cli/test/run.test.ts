@@ -52,6 +52,15 @@ describe('maskline run', () => {
     expect(readBatchFolder(at('ids-out'))[0].metadata.annotationIds).toBe('[9007199254740993,"é1"]');
   });
 
+  it("lets a pipeline file's collator edit masks, in memory that is reused", async () => {
+    const flags = [
+      '--pipeline',
+      pipelineFile('mask-editing-pipeline.js'),
+      ...words('--batch-size 2 --workers 1 --epochs 6'),
+    ];
+    expect(await masklineJson('run', dataset, ...flags)).toMatchObject({ batches: 18 });
+  });
+
   it("sets a pipeline file's options, and replaces its masks", async () => {
     const options = words('--set size=24 layout=hwc --masks bits --workers 1 --max-batches 1 --batch-size 2');
     await masklineJson('run', dataset, '--pipeline', pipelineFile('own-pipeline.js'), options, '--out', at('own'));

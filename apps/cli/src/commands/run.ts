@@ -70,9 +70,10 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
     collate: flags.masks === undefined ? {} : { masks: flags.masks },
     evaluation: flags.eval,
     timeout: flags.timeout && flags.timeout * 1000,
-    // Each batch is written before it is released, and is neither kept nor edited.
+    // Each batch is written before it is released, and no view of it is kept.
     sharedBuffers: true,
-    readOnlyMasks: true,
+    // The collator of a user's pipeline may edit masks.
+    readOnlyMasks: flags.pipeline === undefined,
     resume,
     allowMismatch: flags.allowMismatch,
     signal: catchInterrupts(),
