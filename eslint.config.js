@@ -20,6 +20,17 @@ const mayImport = {
   photometric: libraries,
   datasets: [...libraries, 'rle-io'],
   loader: libraries,
+  recipes: [
+    ...libraries,
+    'anchor-targets',
+    'collate',
+    'crop-jitter',
+    'mix',
+    'normalize',
+    'photometric',
+    'resize-chunked',
+  ],
+  serve: [...libraries, 'loader', 'rle-io'],
 };
 
 const onlyPixelsUsesSharp = { regex: '^sharp$', message: 'Only pixels imports sharp.' };
@@ -29,7 +40,7 @@ const importDirections = Object.entries(mayImport).map(([name, allowed]) => {
   const patterns = [
     onlyPublicNames,
     {
-      regex: `^maskline($|/)|^@maskline/(?!(${allowed.join('|')})$)`,
+      regex: `^maskline($|/)|^@maskline/(?!(${allowed.join('|')})($|/))`,
       message: `${name} may import only these Maskline packages: ${allowed.join(', ') || 'none'}.`,
     },
   ];

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { badOption, MasklineError } from '@maskline/core';
-import { type RecipeName, recipeUrl } from './recipes/catalog.js';
+import { type RecipeName, recipeUrl } from '@maskline/recipes';
 
 export const DEFAULT_RECIPE: RecipeName = 'lsj';
 

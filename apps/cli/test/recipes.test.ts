@@ -8,7 +8,7 @@ import { type RecipeName, recipeUrl } from 'maskline';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { expectValidBatch } from '../../../test/support/valid-batch.js';
 import { writeDemo } from '../dist/demo/files.js';
-import { loadRecipe, RECIPE_NAMES } from '../dist/recipes/catalog.js';
+import { loadRecipe, RECIPE_NAMES } from '@maskline/recipes';
 import { masklineJson, scratchFolder } from './support/cli.js';
 
 const at = scratchFolder();

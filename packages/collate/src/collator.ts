@@ -1,12 +1,13 @@
 import { type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
 import { createDecodeCache, decodeSample } from '@maskline/pixels';
-import { checkBudget } from './budget.js';
+import { batchCost, checkBudget } from './budget.js';
+import { compactForm } from './compact.js';
 import { batchFormat, imageType } from './format.js';
 import { runHooks } from './hooks.js';
 import { imageTensor } from './image-tensor.js';
 import { labelTensors } from './label-tensors.js';
 import { maskTensors } from './mask-tensors.js';
-import { type CollatorOptions, resolveOptions } from './options.js';
+import { type CollatorOptions, decidingOptions, resolveOptions } from './options.js';
 
 function timed<T>({ context }: Sample, stage: string, work: () => T): T {
   const started = performance.now();
@@ -21,14 +22,18 @@ export function collator(options: CollatorOptions = {}): Collator {
   const { hooks, cacheBytes, reducedDecode, crowds, groupByAspect } = settings;
   const decoding = { reducedDecode, cache: cacheBytes > 0 ? createDecodeCache(cacheBytes) : undefined };
   const doneWithPixels = new WeakMap<Sample, () => void>();
-  // Budgets do not change the output, so changing one must not spoil a checkpoint.
-  const deciding = Object.entries(settings).filter(
-    ([key, value]) => value !== undefined && key !== 'maxBytes' && key !== 'cacheBytes',
-  );
-  return {
-    options: { ...Object.fromEntries(deciding), hooks: hooks.length },
+  const own: Collator = {
+    options: decidingOptions(settings),
     groupByAspect,
+    cacheBytes,
     with: (overrides) => collator({ ...options, ...overrides }),
+    measure: (samples) => batchCost(samples, batchFormat(samples, settings), settings),
+
+    compact() {
+      // A wrapper, `{ ...plain, assemble }`, must run, and must see the tensors that it was written for.
+      const wrapped = this.prepare !== own.prepare || this.assemble !== own.assemble;
+      return wrapped ? this : compactForm(own, settings);
+    },
 
     async prepare(sample) {
       const wanted = crowds === 'drop' ? keepInstances(sample, 'crowd', ({ crowd }) => !crowd) : sample;
@@ -43,7 +48,7 @@ export function collator(options: CollatorOptions = {}): Collator {
       }
       const [first] = samples;
       const format = batchFormat(samples, settings);
-      checkBudget(samples, format, settings);
+      checkBudget(batchCost(samples, format, settings), settings.maxBytes);
       const labels = labelTensors(samples, format);
       const images = await imageTensor(samples, format, imageType(format, settings), allocate, decoding);
       for (const sample of samples) doneWithPixels.get(sample)?.();
@@ -52,4 +57,5 @@ export function collator(options: CollatorOptions = {}): Collator {
       return { images, ...labels, ...masks, extra, format };
     },
   };
+  return own;
 }

@@ -87,3 +87,11 @@ export function resolveOptions(options: CollatorOptions): Settings {
   const output = { stride, size: canvas, layout, dtype, masks, maskStride, boxes, labels, crowds };
   return { ...output, ...switches, hooks, maxBytes, cacheBytes };
 }
+
+/** The options that decide the output, as JSON. Changing a budget must not spoil a checkpoint. */
+export function decidingOptions(settings: Settings): Record<string, unknown> {
+  const deciding = Object.entries(settings).filter(
+    ([key, value]) => value !== undefined && key !== 'maxBytes' && key !== 'cacheBytes',
+  );
+  return { ...Object.fromEntries(deciding), hooks: settings.hooks.length };
+}

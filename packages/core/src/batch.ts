@@ -1,3 +1,4 @@
+import type { ErrorPlace } from './errors.js';
 import type { Size } from './geometry.js';
 import type { Id } from './ids.js';
 import type { Normalization, Sample } from './sample.js';
@@ -92,6 +93,23 @@ export type Allocate = ((name: string, byteLength: number, zeroed: boolean) => U
   readonly sparse?: (name: string, byteLength: number, written: readonly number[]) => Uint8Array;
 };
 
+/** The memory that a batch will take, and what to tell a user for whom that is too much. */
+export interface BatchCost {
+  readonly bytes: number;
+  /** What takes the most, such as `900 masks of 640x640`. */
+  readonly cause: string;
+  /** What would take less, such as `masks as rle or bits`. */
+  readonly remedy: string;
+  /** The sample that weighs the most. */
+  readonly place: ErrorPlace;
+}
+
+/** What a compact collator makes: the smallest form, for a consumer that finishes it on a device. */
+export interface CompactBatch extends BatchData {
+  /** What is left to do, to arrive at the batch that the pipeline asks for. */
+  readonly unfinished?: { readonly toFloat: boolean; readonly normalize: boolean; readonly unpackMasks: boolean };
+}
+
 /** What a loader needs to turn samples into batches. */
 export interface Collator {
   /** The options that decide the output, as JSON. */
@@ -104,6 +122,12 @@ export interface Collator {
   prepare(sample: Sample): Promise<Sample>;
   /** Renders prepared samples, at least one. */
   assemble(samples: readonly Sample[], allocate: Allocate): Promise<BatchData>;
+  /** Asks the loader for a cache of this many bytes of decoded pictures. */
+  readonly cacheBytes?: number;
+  /** Lets a loader wait for memory, or refuse, before `assemble` allocates any. */
+  measure?(samples: readonly Sample[]): BatchCost;
+  /** The same batches as `CompactBatch`es. A collator that cannot promise that gives itself. */
+  compact?(): Collator;
 }
 
 /** Every tensor of a batch by name, the hooks' included. */

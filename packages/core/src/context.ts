@@ -1,6 +1,7 @@
 import { map } from 'rxjs';
 import { MasklineError } from './errors.js';
 import { expectInteger, expectNoOtherOptions } from './options.js';
+import type { PictureMemory } from './picture-memory.js';
 import type { Random } from './random.js';
 import type { Sample } from './sample.js';
 import { createTally, type Tally } from './tally.js';
@@ -24,6 +25,8 @@ export interface Context {
   readonly tally: Tally;
   /** Where `drawPartner` draws from. A dataset is one. */
   readonly partners?: { readonly length: number; get(index: number): Sample | Promise<Sample> };
+  /** A loader's bound and cache for decoded pictures. */
+  readonly pictures?: PictureMemory;
 }
 
 export function createContext(fields: Partial<Context> = {}): Context {

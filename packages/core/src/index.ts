@@ -1,7 +1,7 @@
 export { tensorsOf } from './batch.js';
 export type { Allocate, Batch, BatchData, BatchFormat, BatchHook, BoxFormat, Collator, Tensor } from './batch.js';
-export { createBufferPool, releasable } from './buffer-pool.js';
-export type { BufferPool, NamedBuffers } from './buffer-pool.js';
+export { createBufferPool, releasable } from './engine/buffer-pool.js';
+export type { BufferPool, NamedBuffers } from './engine/buffer-pool.js';
 export { inRandomOrder, oneOf, withProbability } from './combinators.js';
 export type { OneOfOptions } from './combinators.js';
 export { createContext, drawPartner, seeded } from './context.js';

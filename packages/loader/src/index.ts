@@ -1,5 +1,5 @@
-export { readCheckpoint, saveCheckpoint } from './checkpoint.js';
-export type { Checkpoint } from './checkpoint.js';
+export { readCheckpoint, saveCheckpoint } from './order/checkpoint.js';
+export type { Checkpoint } from './order/checkpoint.js';
 export { createLoader } from './loader.js';
 export type { Loader } from './loader.js';
 export type { LoaderOptions } from './options.js';

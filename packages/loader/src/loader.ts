@@ -1,8 +1,8 @@
 import { expectInteger, MasklineError } from '@maskline/core';
 import { type Observable, observable } from 'rxjs';
-import { type Checkpoint, toCheckpoint } from './checkpoint.js';
+import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
 import { consume } from './consume.js';
-import { waitFor } from './deadline.js';
+import { waitFor } from './threads/deadline.js';
 import { type LoaderOptions, type Settings, toSettings } from './options.js';
 import { type LoadedBatch, Run } from './run.js';
 import { type LoaderStats, StatsRecorder } from './stats.js';
@@ -17,6 +17,8 @@ export interface Loader extends AsyncIterable<LoadedBatch> {
   readonly step: number;
   /** Of the next batch. */
   readonly epoch: number;
+  /** What `allowMismatch` let through when a checkpoint was last restored, in words. Needs `ready()`. */
+  readonly mismatches?: readonly string[];
   /** The next batch, or `undefined` after the last epoch or `close()`. Leaves the loader open. */
   read(): Promise<LoadedBatch | undefined>;
   /**
@@ -83,6 +85,10 @@ class PipelineLoader implements Loader {
 
   get epoch(): number {
     return Math.floor(this.step / this.opened.schedule.stepsPerEpoch);
+  }
+
+  get mismatches(): readonly string[] {
+    return this.opened.mismatches;
   }
 
   read(): Promise<LoadedBatch | undefined> {

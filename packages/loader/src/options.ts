@@ -1,8 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
 import { type Dataset, MasklineError, type Pipeline, type PipelineDefinition } from '@maskline/core';
-import { type Checkpoint, toCheckpoint } from './checkpoint.js';
-import type { Host } from './host.js';
+import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
+import type { Host } from './slots/host.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 

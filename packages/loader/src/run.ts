@@ -1,18 +1,18 @@
 import { type Batch, MasklineError, releasable } from '@maskline/core';
-import type { Checkpoint, Fingerprint } from './checkpoint.js';
-import { waitFor } from './deadline.js';
-import { newBadFiles } from './error-budget.js';
-import { expectSameRun, takeFingerprint } from './fingerprint.js';
-import { groupImages } from './groups.js';
-import { withHost } from './host.js';
-import { createInlineRunner } from './inline-runner.js';
-import { loadPipeline } from './load-pipeline.js';
+import type { Checkpoint } from './order/checkpoint.js';
+import { waitFor } from './threads/deadline.js';
+import { newBadFiles } from './order/error-budget.js';
+import { findMismatches, type Identity, mismatchError, takeFingerprint } from './order/fingerprint.js';
+import { groupImages } from './order/groups.js';
+import { withHost } from './slots/host.js';
+import { createInlineRunner } from './threads/inline-runner.js';
+import { loadPipeline } from './slots/load-pipeline.js';
 import type { Settings } from './options.js';
-import { Prefetcher } from './prefetcher.js';
-import type { Runner } from './runner.js';
-import { createSchedule, type Schedule } from './schedule.js';
+import { Prefetcher } from './threads/prefetcher.js';
+import type { Runner } from './threads/runner.js';
+import { createSchedule, type Schedule } from './order/schedule.js';
 import type { StatsRecorder } from './stats.js';
-import { WorkerPool } from './worker-pool.js';
+import { WorkerPool } from './threads/worker-pool.js';
 
 export interface LoadedBatch extends Batch {
   readonly epoch: number;
@@ -23,6 +23,7 @@ export interface LoadedBatch extends Batch {
 /** A loader's position and machinery, once its pipeline is loaded. */
 export class Run {
   badFiles = new Set<string>();
+  mismatches: readonly string[] = [];
   /** The steps that are done, across epochs. */
   private position = 0;
   private readonly prefetcher: Prefetcher;
@@ -30,7 +31,7 @@ export class Run {
   private constructor(
     private readonly settings: Settings,
     readonly schedule: Schedule,
-    private readonly fingerprint: Fingerprint,
+    private readonly identity: Identity,
     readonly runner: Runner,
     private readonly stop: AbortSignal,
   ) {
@@ -40,14 +41,14 @@ export class Run {
   static async open(settings: Settings, stop: AbortSignal, fail: (error: MasklineError) => void): Promise<Run> {
     // Also with workers: native libraries must be loaded here first, or they unload when a worker ends.
     const pipeline = await loadPipeline(settings);
-    const fingerprint = await takeFingerprint(settings, pipeline.collate);
+    const identity = await takeFingerprint(settings, pipeline.collate);
     const groups = groupImages(settings.dataset, pipeline.collate.groupByAspect && !settings.evaluation);
     const schedule = createSchedule(settings, groups);
     const hosted = await withHost(pipeline, settings.host);
     stop.throwIfAborted();
     const runner =
       settings.workers > 0 ? new WorkerPool(settings, groups, fail) : createInlineRunner(settings, groups, hosted);
-    return new Run(settings, schedule, fingerprint, runner, stop);
+    return new Run(settings, schedule, identity, runner, stop);
   }
 
   get step(): number {
@@ -80,14 +81,15 @@ export class Run {
       epoch: Math.floor(this.position / stepsPerEpoch),
       batch: this.position % stepsPerEpoch,
       badFiles: this.settings.worldSize === 1 ? [...this.badFiles] : [],
-      fingerprint: structuredClone(this.fingerprint),
+      fingerprint: structuredClone(this.identity.saved),
     };
   }
 
   restore({ epoch, batch, badFiles, fingerprint: saved }: Checkpoint): void {
     const { allowMismatch, batchSize, worldSize } = this.settings;
     const { stepsPerEpoch } = this.schedule;
-    if (!allowMismatch) expectSameRun(saved, this.fingerprint);
+    const mismatches = findMismatches(saved, this.identity);
+    if (!allowMismatch && mismatches.length > 0) throw mismatchError(mismatches, saved, this.identity);
     if (!allowMismatch && batch >= stepsPerEpoch) {
       const reason = `it is at batch ${batch}, but an epoch has ${stepsPerEpoch}; give another, or none to start afresh`;
       throw new MasklineError('BAD_CHECKPOINT', reason, { stage: 'checkpoint', kind: 'usage' });
@@ -95,7 +97,8 @@ export class Run {
     // With another batch size or world size, the same number of slots is done.
     const done = Math.floor((batch * saved.batchSize * saved.worldSize) / (batchSize * worldSize));
     this.moveTo(epoch, Math.min(done, stepsPerEpoch));
-    if (worldSize === 1) this.badFiles = new Set(saved.dataset === this.fingerprint.dataset ? badFiles : []);
+    this.mismatches = mismatches;
+    if (worldSize === 1) this.badFiles = new Set(saved.dataset === this.identity.saved.dataset ? badFiles : []);
   }
 
   moveTo(epoch: number, batch: number): void {

@@ -1,5 +1,5 @@
 import { createTally, mergeTally, type Tally } from '@maskline/core';
-import type { Outcome } from './batch-maker.js';
+import type { Outcome } from './slots/batch-maker.js';
 
 /** Of the batches that this loader has handed to its caller. */
 export interface LoaderStats extends Tally {

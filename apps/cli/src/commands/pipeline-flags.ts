@@ -1,5 +1,5 @@
+import { RECIPE_NAMES } from '@maskline/recipes';
 import { type Command, Option } from 'commander';
-import { RECIPE_NAMES } from '../recipes/catalog.js';
 import { DEFAULT_RECIPE, type PipelineChoice } from '../resolve-pipeline.js';
 import { assignments, integerFrom, jsonOrText } from './values.js';
 

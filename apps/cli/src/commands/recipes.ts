@@ -1,7 +1,6 @@
+import { COMMON_DEFAULTS, loadRecipe, RECIPE_NAMES } from '@maskline/recipes';
 import { Command } from 'commander';
 import { aligned, print } from '../output/terminal.js';
-import { loadRecipe, RECIPE_NAMES } from '../recipes/catalog.js';
-import { COMMON_DEFAULTS } from '../recipes/define-recipe.js';
 
 export function recipesCommand(): Command {
   return new Command('recipes')

@@ -2,14 +2,14 @@ import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { deserializeError, locateError, serializeError } from '@maskline/core';
 import type { Dataset, MasklineError, NamedBuffers } from '@maskline/core';
-import { Activity } from './activity.js';
-import type { Outcome } from './batch-maker.js';
+import { Activity } from '../slots/activity.js';
+import type { Outcome } from '../slots/batch-maker.js';
 import { type FromWorker, isTransferable, type ToWorker, type WorkerSetup } from './messages.js';
-import type { Settings } from './options.js';
+import type { Settings } from '../options.js';
 import { blame } from './runner.js';
-import type { BatchPlan } from './schedule.js';
-import { getLocated } from './slot.js';
-import { listDirt, noteDirt } from './zeroing.js';
+import type { BatchPlan } from '../order/schedule.js';
+import { getLocated } from '../slots/slot.js';
+import { listDirt, noteDirt } from '../memory/zeroing.js';
 
 export interface Job {
   readonly plan: BatchPlan;

@@ -1,6 +1,6 @@
 import { deserializeError, MasklineError } from '@maskline/core';
-import type { Outcome } from './batch-maker.js';
-import type { Settings } from './options.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import type { Settings } from '../options.js';
 
 /** The files that a batch adds to the known bad ones. Throws at the first that is past the budget. */
 export function newBadFiles(known: ReadonlySet<string>, { badFiles }: Outcome, settings: Settings): Set<string> {

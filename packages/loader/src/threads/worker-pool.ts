@@ -1,10 +1,10 @@
 import type { MasklineError, NamedBuffers } from '@maskline/core';
-import type { Outcome } from './batch-maker.js';
-import type { Groups } from './groups.js';
-import { moduleUrl } from './load-pipeline.js';
-import type { Settings } from './options.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import type { Groups } from '../order/groups.js';
+import { moduleUrl } from '../slots/load-pipeline.js';
+import type { Settings } from '../options.js';
 import { blame, type Runner } from './runner.js';
-import type { BatchPlan } from './schedule.js';
+import type { BatchPlan } from '../order/schedule.js';
 import { GRACE, type Job, WorkerHandle } from './worker-handle.js';
 
 /** One to assemble and one to decode, so that a worker never waits for the main thread. */

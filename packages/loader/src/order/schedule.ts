@@ -1,6 +1,6 @@
 import { createRandom } from '@maskline/core';
 import type { Groups } from './groups.js';
-import type { Settings } from './options.js';
+import type { Settings } from '../options.js';
 import { repeatedLength, repeatFactors, repeatMembers } from './repeat-factors.js';
 
 /** What goes into one batch. */

@@ -1,4 +1,4 @@
-import { type Batch, type BatchData, tensorsOf } from './batch.js';
+import { type Batch, type BatchData, tensorsOf } from '../batch.js';
 
 /** Buffers by the name of the tensor that they held. */
 export type NamedBuffers = Readonly<Record<string, ArrayBufferLike>>;

@@ -1,8 +1,8 @@
 import { type Dataset, MasklineError, type NamedBuffers } from '@maskline/core';
-import type { Activity } from './activity.js';
-import type { Outcome } from './batch-maker.js';
-import type { BatchPlan } from './schedule.js';
-import { summaryPlace } from './slot.js';
+import type { Activity } from '../slots/activity.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import type { BatchPlan } from '../order/schedule.js';
+import { summaryPlace } from '../slots/slot.js';
 
 /** Where batches are made: on worker threads, or on this one. */
 export interface Runner {

@@ -3,9 +3,9 @@ import { serializeError, stringifyJson, warn } from '@maskline/core';
 import type { Context, Dataset, ErrorPlace, Pipeline, Sample, SerializedError, Tally } from '@maskline/core';
 import { lastValueFrom, of, tap, toArray } from 'rxjs';
 import type { Activity } from './activity.js';
-import type { Groups } from './groups.js';
-import type { Settings } from './options.js';
-import type { BatchPlan } from './schedule.js';
+import type { Groups } from '../order/groups.js';
+import type { Settings } from '../options.js';
+import type { BatchPlan } from '../order/schedule.js';
 import type { StageClock } from './stage-clock.js';
 
 export type SampleSource = Pick<Dataset, 'length' | 'get' | 'summary'>;

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { createTally, locateError, mergeTally } from '@maskline/core';
 import type { Allocate, BatchData, MasklineError, SerializedError, Tally } from '@maskline/core';
-import type { BatchPlan } from './schedule.js';
+import type { BatchPlan } from '../order/schedule.js';
 import { type FilledSlot, fillSlot, type Workbench } from './slot.js';
 import { StageClock } from './stage-clock.js';
 

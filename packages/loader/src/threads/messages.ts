@@ -1,10 +1,10 @@
 import type { Dataset, NamedBuffers, Sample, SerializedError } from '@maskline/core';
-import type { Outcome } from './batch-maker.js';
-import type { Host } from './host.js';
-import type { PipelineSource } from './load-pipeline.js';
-import type { BatchPlan } from './schedule.js';
-import type { SlotRules } from './slot.js';
-import type { DirtList } from './zeroing.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import type { Host } from '../slots/host.js';
+import type { PipelineSource } from '../slots/load-pipeline.js';
+import type { BatchPlan } from '../order/schedule.js';
+import type { SlotRules } from '../slots/slot.js';
+import type { DirtList } from '../memory/zeroing.js';
 
 export interface WorkerSetup {
   readonly source: PipelineSource;

@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { badOption, definePipeline, isMasklineError, MasklineError } from '@maskline/core';
 import type { Pipeline, PipelineDefinition } from '@maskline/core';
-import { isModule, type Settings } from './options.js';
+import { isModule, type Settings } from '../options.js';
 
 export type PipelineSource = Pick<Settings, 'pipeline' | 'options' | 'collate' | 'evaluation'>;
 

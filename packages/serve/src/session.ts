@@ -1,17 +1,22 @@
 import { type Dataset, MasklineError, tensorsOf } from '@maskline/core';
-import type { DatasetOptions } from '@maskline/datasets';
+import type { CompactBatch } from '@maskline/core/engine';
 import { type Checkpoint, createLoader, type LoadedBatch, type Loader, type LoaderOptions } from '@maskline/loader';
-import { resolveDataset } from '../resolve-dataset.js';
-import { type PipelineChoice, resolvePipeline } from '../resolve-pipeline.js';
-import type { CompactBatch } from './compact-collator.js';
 import type { HostData } from './host.js';
 import { createSegmentTable, freeSegment, type SegmentTable, type SharedFile } from './segments.js';
 import type { SharedBatch } from './shared-collator.js';
 import { loadSystemMemory } from './system-memory.js';
 
-export interface OpenRequest extends PipelineChoice {
+/** How the program that serves finds what a request names. */
+export interface Resolvers {
+  resolveDataset(path: string | undefined, options: object): Promise<Dataset>;
+  resolvePipeline(choice: { readonly recipe?: string; readonly pipeline?: string }): URL;
+}
+
+export interface OpenRequest {
+  readonly recipe?: string;
+  readonly pipeline?: string;
   readonly dataset?: string;
-  readonly dataOptions: DatasetOptions;
+  readonly dataOptions: object;
   /** Without a `timeout`, reads wait for ever. */
   readonly loader: Omit<LoaderOptions, 'dataset' | 'pipeline'>;
   readonly compact: boolean;
@@ -33,9 +38,9 @@ export class Session {
     private readonly segments?: SegmentTable,
   ) {}
 
-  static async open(request: OpenRequest, signal: AbortSignal): Promise<Session> {
-    const pipeline = resolvePipeline(request);
-    const dataset = await resolveDataset(request.dataset, request.dataOptions);
+  static async open(request: OpenRequest, resolvers: Resolvers, signal: AbortSignal): Promise<Session> {
+    const pipeline = resolvers.resolvePipeline(request);
+    const dataset = await resolvers.resolveDataset(request.dataset, request.dataOptions);
     // Here first also because a native library that only workers load is unloaded with them.
     const canShare = request.sharedFile && (await loadSystemMemory().catch(() => undefined));
     const segments = canShare && createSegmentTable(request.sharedFile);

@@ -1,6 +1,5 @@
 // The loader imports this on every thread that makes batches.
 import type { Collator } from '@maskline/core';
-import { compactCollator } from './compact-collator.js';
 import { SegmentMemory, type SegmentTable } from './segments.js';
 import { sharedCollator } from './shared-collator.js';
 import { loadSystemMemory } from './system-memory.js';
@@ -11,6 +10,6 @@ export interface HostData {
 }
 
 export async function wrapCollator(collator: Collator, { compact, segments }: HostData): Promise<Collator> {
-  const formed = compact ? compactCollator(collator) : collator;
+  const formed = (compact && collator.compact?.()) || collator;
   return segments ? sharedCollator(formed, new SegmentMemory(segments, await loadSystemMemory())) : formed;
 }

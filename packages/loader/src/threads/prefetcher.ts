@@ -1,8 +1,8 @@
 import { releasable } from '@maskline/core';
-import type { Outcome } from './batch-maker.js';
-import type { Settings } from './options.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import type { Settings } from '../options.js';
 import type { Runner } from './runner.js';
-import type { BatchPlan, Schedule } from './schedule.js';
+import type { BatchPlan, Schedule } from '../order/schedule.js';
 
 export interface Order {
   readonly step: number;

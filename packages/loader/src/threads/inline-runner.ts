@@ -1,8 +1,8 @@
 import { createBufferPool, type Pipeline } from '@maskline/core';
-import { Activity } from './activity.js';
-import { BatchMaker } from './batch-maker.js';
-import type { Groups } from './groups.js';
-import type { Settings } from './options.js';
+import { Activity } from '../slots/activity.js';
+import { BatchMaker } from '../slots/batch-maker.js';
+import type { Groups } from '../order/groups.js';
+import type { Settings } from '../options.js';
 import { blame, type Runner } from './runner.js';
 
 /** Makes batches on the calling thread. */

@@ -3,16 +3,22 @@ import { readFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type Collator, MasklineError, stringifyJson } from '@maskline/core';
 import type { Fingerprint } from './checkpoint.js';
-import { moduleUrl } from './load-pipeline.js';
-import { isModule, type Settings } from './options.js';
+import { moduleUrl } from '../slots/load-pipeline.js';
+import { isModule, type Settings } from '../options.js';
 
-export async function takeFingerprint(settings: Settings, collator: Collator): Promise<Fingerprint> {
+/** What a run is known by. */
+export interface Identity {
+  /** What its checkpoints hold. */
+  readonly saved: Fingerprint;
+}
+
+export async function takeFingerprint(settings: Settings, collator: Collator): Promise<Identity> {
   const { dataset, options, batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold } = settings;
   const pipeline = isModule(settings.pipeline) ? await hashModule(moduleUrl(settings.pipeline)) : 'inline';
   const order = { batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold };
   const parts = { dataset: dataset.fingerprint, pipeline, options, collate: collator.options, ...order };
   // As it will come back from a file.
-  return JSON.parse(stringifyJson(parts)) as Fingerprint;
+  return { saved: JSON.parse(stringifyJson(parts)) as Fingerprint };
 }
 
 /** Ignores a byte order mark and line ends, which differ between checkouts of the same code. */
@@ -21,12 +27,14 @@ async function hashModule(url: URL): Promise<string> {
   return createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex');
 }
 
-export function expectSameRun(saved: Fingerprint, current: Fingerprint): void {
-  const found = differences(saved, current, []);
-  if (found.length === 0) return;
+/** Each way in which a checkpoint's run differs from this one, in words. */
+export const findMismatches = (saved: Fingerprint, current: Identity): string[] =>
+  differences(saved, current.saved, []);
+
+export function mismatchError(found: readonly string[], saved: Fingerprint, current: Identity): MasklineError {
   const reason = `it is from another run: ${found.join('; ')}. Restore the settings, start afresh, or allow the mismatch`;
-  const details = { stage: 'checkpoint', expected: saved, actual: current };
-  throw new MasklineError('CHECKPOINT_MISMATCH', reason, { ...details, kind: 'usage' });
+  const details = { stage: 'checkpoint', expected: saved, actual: current.saved };
+  return new MasklineError('CHECKPOINT_MISMATCH', reason, { ...details, kind: 'usage' });
 }
 
 const isRecord = (value: unknown): value is Record<string, unknown> =>

@@ -1,0 +1,10 @@
+// For those who write a loader or a collator.
+export type { BatchCost, CompactBatch } from '../batch.js';
+export { createContext } from '../context.js';
+export { deserializeError, serializeError } from '../errors.js';
+export type { SerializedError } from '../errors.js';
+export type { CachedPicture, PictureCache, PictureMemory } from '../picture-memory.js';
+export { mergeTally } from '../tally.js';
+export { createBufferPool, releasable } from './buffer-pool.js';
+export type { BufferPool, NamedBuffers } from './buffer-pool.js';
+export { clearBytes, describeBytes } from './bytes.js';
