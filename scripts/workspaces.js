@@ -14,3 +14,16 @@ export function workspaces(root = checkout) {
     .filter((path) => existsSync(join(root, path, 'package.json')))
     .map((path) => ({ path, folder: join(root, path), manifest: readManifest(join(root, path)) }));
 }
+
+/**
+ * All files and folders below a folder, relative to it. None if it is missing.
+ * @param {string} folder
+ */
+export const pathsIn = (folder) =>
+  existsSync(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+
+/** @param {string} folder A package's. */
+export const kernelConfigs = (folder) =>
+  pathsIn(join(folder, 'assembly'))
+    .filter((path) => path.endsWith('asconfig.json'))
+    .map((path) => join(folder, 'assembly', path));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { derivedFiles, readSettings } from '../scripts/derived-files.js';
 import { checkout, readManifest, workspaces } from '../scripts/workspaces.js';
 import { internalRanges } from './support/internal-ranges.js';
 
@@ -16,9 +17,8 @@ it.each(['dependencies', 'optionalDependencies'])("repeats the workspaces' %s at
   expect(new Set(Object.entries(root[field] ?? {}).map((entry) => entry.join(' ')))).toEqual(new Set(outside));
 });
 
-it('links every workspace from the root', () => {
-  const links = workspaces().map(({ path, manifest }) => [manifest.name, `file:${path}`]);
-  expect(root.peerDependencies).toEqual(Object.fromEntries(links));
+it.each(Object.entries(derivedFiles()))('keeps %s in step with the packages', (path, content) => {
+  expect(readSettings(join(checkout, path)), 'Run `npm run packages:update`').toEqual(content);
 });
 
 // Where a range misses the workspace's version, npm silently takes the name from the registry.

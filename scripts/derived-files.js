@@ -1,0 +1,53 @@
+// Writes the settings that follow from the packages' manifests, so that nobody repeats a dependency by hand.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
+import { checkout, kernelConfigs, readManifest, workspaces } from './workspaces.js';
+
+/** @typedef {ReturnType<typeof workspaces>} Workspaces */
+
+/** @param {string} file */
+export const readSettings = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined);
+
+/** @type {(workspace: Workspaces[number], all: Workspaces) => Record<string, object>} */
+function packageFiles({ path, folder, manifest }, all) {
+  const needed = { ...manifest.dependencies, ...manifest.peerDependencies, ...manifest.optionalDependencies };
+  const references = all
+    .filter((other) => other.manifest.name in needed)
+    .map((other) => ({ path: posix.relative(path, other.path) }));
+  const tsconfig = readSettings(join(folder, 'tsconfig.json')) ?? { extends: '../../tsconfig.base.json' };
+  const scripts = {
+    ...(kernelConfigs(folder).length > 0 && { kernels: 'node ../../scripts/compile-kernels.js' }),
+    lint: 'eslint .',
+    test: `vitest run --root ../.. --project unit --passWithNoTests ${path}/`,
+    prepack: 'node ../../scripts/build.js',
+  };
+  return {
+    [`${path}/tsconfig.json`]: { ...tsconfig, references },
+    [`${path}/package.json`]: { ...manifest, scripts },
+  };
+}
+
+/** What each file must hold, by its path from the root. */
+export function derivedFiles(root = checkout) {
+  const all = workspaces(root);
+  const links = all.map(({ path, manifest }) => [manifest.name, `file:${path}`]);
+  return {
+    ...Object.fromEntries(all.flatMap((workspace) => Object.entries(packageFiles(workspace, all)))),
+    'tsconfig.json': { files: [], references: all.map(({ path }) => ({ path })) },
+    // An install from git reads only the root's manifest.
+    'package.json': { ...readManifest(root), peerDependencies: Object.fromEntries(links) },
+  };
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const { format, resolveConfig } = await import('prettier');
+  for (const [path, content] of Object.entries(derivedFiles())) {
+    const filepath = join(checkout, path);
+    if (isDeepStrictEqual(readSettings(filepath), content)) continue;
+    const text = JSON.stringify(content, null, path.endsWith('package.json') ? 2 : undefined);
+    writeFileSync(filepath, await format(text, { ...(await resolveConfig(filepath)), filepath }));
+    console.log(`Wrote ${path}`);
+  }
+}
