@@ -4,7 +4,7 @@ export { decodeCounts, encodeCounts } from './codec.js';
 export { difference, intersection, union } from './combine.js';
 export { createRuns, fillBox } from './create.js';
 export { iou, iouMatrix } from './iou.js';
-export { runsArea, runsBox } from './measure.js';
+export { polygonExtent, runsArea, runsBox } from './measure.js';
 export { paintBits, paintBytes } from './paint.js';
 export { fillPolygons } from './polygons.js';
 export { tracePolygons } from './trace.js';

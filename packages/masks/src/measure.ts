@@ -1,4 +1,4 @@
-import type { Box, Runs } from './types.js';
+import type { Box, Polygon, Runs } from './types.js';
 
 /** The number of foreground pixels. */
 export function runsArea({ counts }: Runs): number {
@@ -26,4 +26,18 @@ export function runsBox({ counts, width, height }: Runs): Box | undefined {
   const right = width - Math.floor(trailing / height);
   // A run that passes into the next column touches both the top and the bottom.
   return bottom > height ? [left, 0, right, height] : [left, top, right, bottom];
+}
+
+/** The smallest box that holds every vertex. With no vertex it is inside out, with infinite sides. */
+export function polygonExtent(parts: readonly Polygon[]): Box {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+  for (const part of parts) {
+    for (let index = 0; index < part.length; index += 2) {
+      left = Math.min(left, part[index]);
+      right = Math.max(right, part[index]);
+      top = Math.min(top, part[index + 1]);
+      bottom = Math.max(bottom, part[index + 1]);
+    }
+  }
+  return [left, top, right, bottom];
 }

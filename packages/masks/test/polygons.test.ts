@@ -1,4 +1,4 @@
-import { fillPolygons, type Matrix, runsArea, runsBox, tracePolygons } from '@maskline/masks';
+import { fillPolygons, type Matrix, polygonExtent, runsArea, runsBox, tracePolygons } from '@maskline/masks';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import fixtures from './fixtures/polygons.json' with { type: 'json' };
@@ -71,4 +71,9 @@ describe('tracePolygons', () => {
     expect(tracePolygons(drawn('#####', '#...#', '#.#.#', '#...#', '#####'))).toHaveLength(2);
     expect(tracePolygons(drawn('..'))).toEqual([]);
   });
+});
+
+it('gives the extent of all parts’ vertices, fractions and all', () => {
+  expect(polygonExtent([square(1, 2, 3), Float32Array.of(-0.5, 3, 2, 9.25, 2, 3)])).toEqual([-0.5, 2, 4, 9.25]);
+  expect(polygonExtent([[]])).toEqual([Infinity, Infinity, -Infinity, -Infinity]);
 });

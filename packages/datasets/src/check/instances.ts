@@ -1,6 +1,5 @@
 import { type Box, boxArea, clipBox, type Instance, type Sample, type Shape } from '@maskline/core';
-import { fillPolygons, runsBox } from '@maskline/masks';
-import { polygonExtent } from '../extent.js';
+import { fillPolygons, polygonExtent, runsBox } from '@maskline/masks';
 import type { FindingLog } from '../findings.js';
 
 /** A side may lie this far from its mask's, in pixels or as a share of the larger box, whichever is more. */

@@ -1,6 +1,6 @@
 import { type Box, MasklineError, type Size } from '@maskline/core';
+import { polygonExtent } from '@maskline/masks';
 import { readSegmentation } from '@maskline/rle-io';
-import { polygonExtent } from '../extent.js';
 import { show } from '../findings.js';
 import type { AnnotationRecord } from '../store/records.js';
 import { toNumber } from '../values.js';
