@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } from '@maskline/core';
 import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
 
@@ -30,7 +31,7 @@ export interface CollatorOptions {
   readonly maxBytes?: number;
   /** Decodes large JPEGs at reduced size where they are shrunk anyway. Pixels differ slightly. Default false. */
   readonly reducedDecode?: boolean;
-  /** Keeps up to this many bytes of decoded pixels in each worker. Default 0. */
+  /** Keeps up to this many bytes of decoded pixels, in one cache for all workers. Default 0. */
   readonly cacheBytes?: number;
 }
 
@@ -39,43 +40,60 @@ export interface Settings extends Required<Omit<CollatorOptions, 'size' | 'dtype
   readonly dtype: CollatorOptions['dtype'];
 }
 
+/** Every option of a collator, at its default. Checkpoints rely on these, so none may ever change. */
+export const COLLATOR_DEFAULTS: Settings = {
+  stride: 1,
+  size: undefined,
+  layout: 'chw',
+  dtype: undefined,
+  deferNormalization: false,
+  masks: 'none',
+  maskStride: 1,
+  boxes: 'xyxy',
+  labels: 'index',
+  crowds: 'keep',
+  groupByAspect: false,
+  hooks: [],
+  maxBytes: 2 ** 31,
+  reducedDecode: false,
+  cacheBytes: 0,
+};
+
+/** These change no batch, so they are no part of a checkpoint. */
+const BUDGETS = ['maxBytes', 'cacheBytes'];
+
+/** Checkpoints hold these even at their defaults. Add none: older checkpoints would lack it. */
+const ALWAYS_LISTED = [
+  ...['stride', 'layout', 'deferNormalization', 'masks', 'maskStride'],
+  ...['boxes', 'labels', 'crowds', 'groupByAspect', 'reducedDecode'],
+];
+
 const BOX_FORMATS = ['xyxy', 'xywh', 'cxcywh'].flatMap((format) => [format, `relative-${format}`]);
 
 /** The longest typed array in Node 20. */
 const LARGEST_BUDGET = 2 ** 32;
 
 export function resolveOptions(options: CollatorOptions): Settings {
-  const {
-    stride = 1,
-    size,
-    layout = 'chw',
-    dtype,
-    deferNormalization = false,
-    masks = 'none',
-    maskStride = 1,
-    boxes = 'xyxy',
-    labels = 'index',
-    crowds = 'keep',
-    groupByAspect = false,
-    hooks = [],
-    maxBytes = 2 ** 31,
-    reducedDecode = false,
-    cacheBytes = 0,
-    ...unknown
-  } = options;
-  expectNoOtherOptions('collate', unknown);
+  const unknown = Object.entries(options).filter(([key]) => !Object.hasOwn(COLLATOR_DEFAULTS, key));
+  expectNoOtherOptions('collate', Object.fromEntries(unknown));
+  const given = Object.keys(COLLATOR_DEFAULTS)
+    .map((key) => [key, options[key as keyof Settings]] as const)
+    .filter(([, value]) => value !== undefined);
+  const settings: Settings = { ...COLLATOR_DEFAULTS, ...Object.fromEntries(given) };
+  const { stride, size, dtype, hooks } = settings;
   expectInteger('collate', 'stride', stride, 1);
-  expectOneOf('collate', 'layout', layout, ['chw', 'hwc']);
+  expectOneOf('collate', 'layout', settings.layout, ['chw', 'hwc']);
   if (dtype !== undefined) expectOneOf('collate', 'dtype', dtype, ['float32', 'uint8']);
-  expectOneOf('collate', 'masks', masks, ['none', 'dense', 'bits', 'rle']);
-  expectInteger('collate', 'maskStride', maskStride, 1);
-  expectOneOf('collate', 'boxes', boxes, BOX_FORMATS);
-  expectOneOf('collate', 'labels', labels, ['index', 'from-one', 'id']);
-  expectOneOf('collate', 'crowds', crowds, ['keep', 'drop']);
-  expectInteger('collate', 'maxBytes', maxBytes, 1, LARGEST_BUDGET);
-  expectInteger('collate', 'cacheBytes', cacheBytes, 0);
-  const switches = { deferNormalization, groupByAspect, reducedDecode };
-  for (const [name, value] of Object.entries(switches)) expectOneOf('collate', name, value, [true, false]);
+  expectOneOf('collate', 'masks', settings.masks, ['none', 'dense', 'bits', 'rle']);
+  expectInteger('collate', 'maskStride', settings.maskStride, 1);
+  expectOneOf('collate', 'boxes', settings.boxes, BOX_FORMATS);
+  expectOneOf('collate', 'labels', settings.labels, ['index', 'from-one', 'id']);
+  expectOneOf('collate', 'crowds', settings.crowds, ['keep', 'drop']);
+  expectInteger('collate', 'maxBytes', settings.maxBytes, 1, LARGEST_BUDGET);
+  expectInteger('collate', 'cacheBytes', settings.cacheBytes, 0);
+  for (const name of ['deferNormalization', 'groupByAspect', 'reducedDecode'] as const) {
+    expectOneOf('collate', name, settings[name], [true, false]);
+  }
   const listed: unknown = hooks;
   if (!Array.isArray(listed) || listed.some((hook) => typeof hook !== 'function')) {
     throw badOption('collate', 'hooks', 'a list of functions', hooks);
@@ -84,14 +102,14 @@ export function resolveOptions(options: CollatorOptions): Settings {
   if (canvas && (canvas.width % stride !== 0 || canvas.height % stride !== 0)) {
     throw badOption('collate', 'size', `a multiple of the stride, ${stride}`, size);
   }
-  const output = { stride, size: canvas, layout, dtype, masks, maskStride, boxes, labels, crowds };
-  return { ...output, ...switches, hooks, maxBytes, cacheBytes };
+  return { ...settings, size: canvas };
 }
 
-/** The options that decide the output, as JSON. Changing a budget must not spoil a checkpoint. */
+/** The options that decide the output, as JSON. One at its default is left out, so a new one spoils no checkpoint. */
 export function decidingOptions(settings: Settings): Record<string, unknown> {
-  const deciding = Object.entries(settings).filter(
-    ([key, value]) => value !== undefined && key !== 'maxBytes' && key !== 'cacheBytes',
-  );
+  const deciding = Object.entries(settings).filter(([key, value]) => {
+    const isDefault = isDeepStrictEqual(value, COLLATOR_DEFAULTS[key as keyof Settings]);
+    return ALWAYS_LISTED.includes(key) || !(isDefault || BUDGETS.includes(key));
+  });
   return { ...Object.fromEntries(deciding), hooks: settings.hooks.length };
 }

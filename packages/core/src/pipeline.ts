@@ -1,6 +1,6 @@
 import type { Collator } from './batch.js';
 import { MasklineError } from './errors.js';
-import { badOption, expectNoOtherOptions } from './options.js';
+import { badOption, expectInteger, expectNoOtherOptions } from './options.js';
 import type { Transform } from './transform.js';
 
 export interface Pipeline {
@@ -13,11 +13,33 @@ export interface PipelineMode {
   readonly evaluation: boolean;
 }
 
+type JsonObject = Readonly<Record<string, unknown>>;
+
+/** A pipeline's options and its collator's, as a checkpoint holds them. */
+interface RunOptions {
+  readonly options: JsonObject;
+  readonly collate: JsonObject;
+}
+
+/** What checkpoints know a pipeline by, in place of its module's text. */
+export interface PipelineIdentity {
+  readonly name: string;
+  /** From 1. Raise it when the same options come to give other batches. */
+  readonly version: number;
+  /** For options that are left out or `null`, both when the pipeline is built and when runs are compared. */
+  readonly defaults?: JsonObject;
+  /** Gives equal settings one spelling, and leaves out those that change no batch. It also gets its own results. */
+  readonly canonical?: (run: RunOptions) => RunOptions;
+  /** What `fingerprint.pipeline` is in older checkpoints that this version goes on from. */
+  readonly formerly?: readonly string[];
+}
+
 /** The default export of a pipeline's module. */
-export type PipelineDefinition<Options = Record<string, unknown>> = (
-  options?: Partial<Options>,
-  mode?: PipelineMode,
-) => Pipeline;
+export interface PipelineDefinition<Options = Record<string, unknown>> {
+  (options?: Partial<Options>, mode?: PipelineMode): Pipeline;
+  /** For a loader, if the pipeline was given one. Here `canonical` fills in the defaults too. */
+  readonly identity?: Required<PipelineIdentity>;
+}
 
 /**
  * Defines a pipeline as a function of JSON options, so that workers, the command line and Python can all set them.
@@ -26,10 +48,52 @@ export type PipelineDefinition<Options = Record<string, unknown>> = (
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets `({ size = 640 }) => ...` go without a type
 export function definePipeline<Options extends object = Record<string, any>>(
   build: (options: Options, mode: PipelineMode) => Pipeline,
+  identity?: PipelineIdentity,
+): PipelineDefinition<Options> {
+  if (identity === undefined) return withChecks(build);
+  const complete = completeIdentity(identity);
+  // Not enumerable, so that a wrapper which copies a definition's properties does not pass for it.
+  return Object.defineProperty(withChecks(build, complete.defaults), 'identity', { value: complete });
+}
+
+function completeIdentity(identity: PipelineIdentity): Required<PipelineIdentity> {
+  const {
+    name,
+    version,
+    defaults = {},
+    canonical = (run: RunOptions) => run,
+    formerly = [],
+    ...unknown
+  } = { ...identity };
+  if (typeof name !== 'string' || name === '') throw badOption('pipeline', 'name', 'some text', name);
+  expectNoOtherOptions('pipeline', unknown);
+  expectInteger('pipeline', 'version', version, 1);
+  if (typeof defaults !== 'object' || defaults === null || Array.isArray(defaults)) {
+    throw badOption('pipeline', 'defaults', 'a JSON object', defaults);
+  }
+  if (typeof canonical !== 'function') throw badOption('pipeline', 'canonical', 'a function', canonical);
+  const listed: unknown = formerly;
+  if (!Array.isArray(listed) || listed.some((each) => typeof each !== 'string')) {
+    throw badOption('pipeline', 'formerly', 'a list of strings', formerly);
+  }
+  return {
+    ...{ name, version, defaults, formerly },
+    canonical: ({ options, collate }) => canonical({ options: withDefaults(options, defaults), collate }),
+  };
+}
+
+function withDefaults(given: JsonObject, defaults: JsonObject): JsonObject {
+  const filled = Object.entries(defaults).map(([key, fallback]) => [key, given[key] ?? fallback] as const);
+  return { ...given, ...Object.fromEntries(filled) };
+}
+
+function withChecks<Options extends object>(
+  build: (options: Options, mode: PipelineMode) => Pipeline,
+  defaults?: JsonObject,
 ): PipelineDefinition<Options> {
   return (options = {}, mode = { evaluation: false }) => {
     const read = new Set<string | symbol>();
-    const watched = new Proxy(options, {
+    const watched = new Proxy(defaults ? withDefaults(options, defaults) : options, {
       get: (target, key): unknown => {
         read.add(key);
         return Reflect.get(target, key);

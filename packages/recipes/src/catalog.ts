@@ -21,6 +21,7 @@ export function recipeUrl(name: RecipeName): URL {
   return new URL(`./${name}.js`, import.meta.url);
 }
 
+/** A built-in recipe itself, to build on or to read its defaults. */
 export async function loadRecipe(name: RecipeName): Promise<Recipe> {
   return ((await import(recipeUrl(name).href)) as { default: Recipe }).default;
 }

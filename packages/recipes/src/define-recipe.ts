@@ -1,37 +1,15 @@
-import { collator, type CollatorOptions, skipEmpty } from '@maskline/collate';
-import { type BatchHook, definePipeline, expectOneOf, type PipelineDefinition } from '@maskline/core';
-import type { SizeOption, Transform } from '@maskline/core';
-import { type NormalizationChoice, normalizeSteps } from './normalization.js';
-
-/** What every recipe takes. `null` stands for "worked out from the rest", since JSON has no `undefined`. */
-export interface CommonOptions extends Required<Omit<CollatorOptions, 'size' | 'dtype' | 'hooks'>> {
-  readonly normalize: NormalizationChoice;
-  readonly skipEmpty: boolean;
-  readonly dtype: 'float32' | 'uint8' | null;
-  /** The collator's fixed `size`. */
-  readonly canvas: SizeOption | null;
-}
-
-export const COMMON_DEFAULTS: CommonOptions = {
-  normalize: 'imagenet',
-  skipEmpty: false,
-  dtype: null,
-  deferNormalization: false,
-  layout: 'chw',
-  stride: 1,
-  canvas: null,
-  boxes: 'xyxy',
-  labels: 'index',
-  crowds: 'keep',
-  masks: 'none',
-  maskStride: 1,
-  groupByAspect: false,
-  maxBytes: 2 ** 31,
-  reducedDecode: false,
-  cacheBytes: 0,
-};
+import { collator, skipEmpty } from '@maskline/collate';
+import { type BatchHook, definePipeline, expectOneOf, type PipelineDefinition, type Transform } from '@maskline/core';
+import { canonicalCollate, canonicalOptions, type CollateRecord } from './canonical.js';
+import type { RecipeName } from './catalog.js';
+import { COMMON_DEFAULTS, type CommonOptions } from './common-options.js';
+import { normalizeSteps } from './normalization.js';
+import { VERSION_1_HASHES } from './version-1-hashes.js';
 
 interface RecipeParts<Options> {
+  readonly name: RecipeName;
+  /** Raising it refuses every checkpoint of the recipe. Put new behaviour behind an option instead. */
+  readonly version: number;
   readonly summary: string;
   /** The recipe's own options. */
   readonly defaults: Options;
@@ -40,9 +18,13 @@ interface RecipeParts<Options> {
   train(options: Options): readonly Transform[];
   evaluate(options: Options): readonly Transform[];
   hooks?(options: Options): readonly BatchHook[];
+  /** One spelling for those of its options that have several, beyond what `canonicalOptions` knows. */
+  canonical?(options: Options, collate: CollateRecord): Partial<Options>;
 }
 
 export interface Recipe extends PipelineDefinition {
+  /** With its name, what checkpoints know it by. */
+  readonly version: number;
   readonly summary: string;
   /** Every option that it takes. */
   readonly defaults: Readonly<Record<string, unknown>>;
@@ -50,31 +32,42 @@ export interface Recipe extends PipelineDefinition {
 
 /** A pipeline with declared defaults, an evaluation form and the common options. */
 export function defineRecipe<Options extends object>(parts: RecipeParts<Options>): Recipe {
-  const commonDefaults = { ...COMMON_DEFAULTS, ...parts.common };
-  const definition = definePipeline<Record<string, unknown>>((given, { evaluation }) => {
-    const own = withDefaults(parts.defaults, given);
-    const { normalize, skipEmpty: skips, dtype, canvas, ...output } = withDefaults(commonDefaults, given);
-    expectOneOf('recipe', 'skipEmpty', skips, [true, false]);
-    // Both forms are made, so that a wrong option is refused whichever one runs.
-    const [training, evaluating] = [parts.train(own), parts.evaluate(own)];
-    const steps = [
-      ...(evaluation ? evaluating : training),
-      ...(skips ? [skipEmpty()] : []),
-      ...normalizeSteps(normalize),
-    ];
-    return {
-      transforms: inSequence(steps),
-      collate: collator({
-        ...output,
-        dtype: dtype ?? undefined,
-        size: canvas ?? undefined,
-        // Bytes cannot hold normalised values, so the statistics go to the consumer in the batch's format.
-        deferNormalization: output.deferNormalization || dtype === 'uint8',
-        hooks: parts.hooks?.(own),
+  const { name, version, summary } = parts;
+  const defaults = { ...parts.defaults, ...COMMON_DEFAULTS, ...parts.common };
+  const definition = definePipeline<Record<string, unknown>>(
+    (options, { evaluation }) => {
+      const own = pick(parts.defaults, options);
+      const { normalize, skipEmpty: skips, dtype, canvas, ...output } = pick(COMMON_DEFAULTS, options);
+      expectOneOf('recipe', 'skipEmpty', skips, [true, false]);
+      // Both forms are made, so that a wrong option is refused whichever one runs.
+      const [training, evaluating] = [parts.train(own), parts.evaluate(own)];
+      const steps = [
+        ...(evaluation ? evaluating : training),
+        ...(skips ? [skipEmpty()] : []),
+        ...normalizeSteps(normalize),
+      ];
+      return {
+        transforms: inSequence(steps),
+        collate: collator({
+          ...output,
+          dtype: dtype ?? undefined,
+          size: canvas ?? undefined,
+          // Bytes cannot hold normalised values, so the statistics go to the consumer in the batch's format.
+          deferNormalization: output.deferNormalization || dtype === 'uint8',
+          hooks: parts.hooks?.(own),
+        }),
+      };
+    },
+    {
+      ...{ name: `maskline/${name}`, version, defaults },
+      formerly: version === 1 && VERSION_1_HASHES[name] ? [VERSION_1_HASHES[name]] : [],
+      canonical: ({ options, collate }) => ({
+        options: canonicalOptions({ ...options, ...parts.canonical?.(options as Options, collate) }),
+        collate: canonicalCollate(collate, options.normalize !== 'none'),
       }),
-    };
-  });
-  return Object.assign(definition, { summary: parts.summary, defaults: { ...parts.defaults, ...commonDefaults } });
+    },
+  );
+  return Object.assign(definition, { version, summary, defaults });
 }
 
 export const inSequence =
@@ -88,7 +81,7 @@ export function stepIf(option: string, value: unknown, step: Transform): Transfo
   return value ? [step] : [];
 }
 
-function withDefaults<Options extends object>(defaults: Options, given: Record<string, unknown>): Options {
-  const entries = Object.entries(defaults).map(([key, fallback]): unknown[] => [key, given[key] ?? fallback]);
-  return Object.fromEntries(entries as [string, unknown][]) as Options;
+/** Reads only the keys of `shape`, so that `definePipeline` can refuse the others. */
+function pick<Options extends object>(shape: Options, options: Record<string, unknown>): Options {
+  return Object.fromEntries(Object.keys(shape).map((key) => [key, options[key]])) as Options;
 }

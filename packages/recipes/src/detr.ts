@@ -4,6 +4,8 @@ import { resizeShortestEdge } from '@maskline/resize-chunked';
 import { defineRecipe, inSequence } from './define-recipe.js';
 
 export default defineRecipe({
+  name: 'detr',
+  version: 1,
   summary: 'DETR: a flip, a random crop for half the images, and a random shortest edge',
   defaults: {
     size: [480, 512, 544, 576, 608, 640, 672, 704, 736, 768, 800],

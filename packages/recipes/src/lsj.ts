@@ -3,6 +3,8 @@ import { letterbox } from '@maskline/resize-chunked';
 import { defineRecipe, stepIf } from './define-recipe.js';
 
 export default defineRecipe({
+  name: 'lsj',
+  version: 1,
   summary: 'Large-scale jitter: a flip, a scale from 0.1 to 2, and a fixed crop',
   defaults: {
     size: 1024,

@@ -3,6 +3,8 @@ import { resizeShortestEdge } from '@maskline/resize-chunked';
 import { defineRecipe } from './define-recipe.js';
 
 export default defineRecipe({
+  name: 'mask-rcnn',
+  version: 1,
   summary: "detectron2's Mask R-CNN: a random shortest edge and a flip",
   defaults: { size: [640, 672, 704, 736, 768, 800], maxSize: 1333, flip: 0.5, antialias: true },
   common: { masks: 'dense', stride: 32, groupByAspect: true },

@@ -12,12 +12,17 @@ const defaults = {
 };
 
 /** By default the usual 256 for a crop of 224, and the same ratio for other crops. */
-function resizeFirst({ size, resize, antialias }: typeof defaults): Transform {
+function shortestEdge({ size, resize }: typeof defaults): number {
   const { width, height } = toSize('multi-crop', 'size', size);
-  return resizeShortestEdge({ size: resize ?? Math.round((Math.max(width, height) * 256) / 224), antialias });
+  return resize ?? Math.round((Math.max(width, height) * 256) / 224);
 }
 
+const resizeFirst = (options: typeof defaults): Transform =>
+  resizeShortestEdge({ size: shortestEdge(options), antialias: options.antialias });
+
 export default defineRecipe({
+  name: 'multi-crop',
+  version: 1,
   summary: 'Many different crops of each image, from one decode',
   defaults,
   train: (options) => {
@@ -25,4 +30,5 @@ export default defineRecipe({
     return [resizeFirst(options), multiCrop({ count, size, minVisibility })];
   },
   evaluate: (options) => [resizeFirst(options), centerCrop({ size: options.size })],
+  canonical: (options) => ({ resize: shortestEdge(options) }),
 });

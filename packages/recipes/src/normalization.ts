@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { badOption, type Color, type Transform } from '@maskline/core';
 import { DETECTRON2, IMAGENET, MINUS_ONE_TO_ONE, normalize, YOLACT, ZERO_TO_ONE } from '@maskline/normalize';
 import type { NormalizeOptions } from '@maskline/normalize';
@@ -21,4 +22,18 @@ export function normalizeSteps(choice: NormalizationChoice): Transform[] {
   if (Object.hasOwn(PRESETS, choice)) return [normalize(PRESETS[choice])];
   const expected = `none, ${Object.keys(PRESETS).join(', ')}, or { "mean", "std", "scale" }`;
   throw badOption('recipe', 'normalize', expected, choice);
+}
+
+/** A preset's name if the statistics are that preset's, or else the statistics in levels. */
+export function canonicalNormalization(choice: NormalizationChoice): NormalizationChoice {
+  if (typeof choice !== 'object') return choice;
+  const levels = inLevels(choice);
+  const names = Object.keys(PRESETS) as (keyof typeof PRESETS)[];
+  return names.find((name) => isDeepStrictEqual(inLevels(PRESETS[name]), levels)) ?? levels;
+}
+
+function inLevels({ mean, std, scale, order = 'rgb' }: NormalizeOptions): NormalizeOptions {
+  const factor = scale === '0-1' ? 255 : 1;
+  const scaled = ([a, b, c]: Color): Color => [a * factor, b * factor, c * factor];
+  return { mean: scaled(mean), std: scaled(std), scale: '0-255', order };
 }

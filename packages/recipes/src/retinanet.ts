@@ -1,12 +1,15 @@
-import { type RetinaNetOptions, retinaNetTargets } from '@maskline/anchor-targets';
+import { retinaNetAnchors, type RetinaNetOptions, retinaNetTargets } from '@maskline/anchor-targets';
 import { expectOneOf } from '@maskline/core';
 import { flip, randomCrop, scaleJitter } from '@maskline/crop-jitter';
 import { letterbox } from '@maskline/resize-chunked';
+import { canvasOf, withoutAnchorDefaults } from './canonical.js';
 import { defineRecipe } from './define-recipe.js';
 
 const NO_TARGETS: { targets: 'none' | RetinaNetOptions['convention'] | RetinaNetOptions } = { targets: 'none' };
 
 export default defineRecipe({
+  name: 'retinanet',
+  version: 1,
   summary: "KerasCV's RetinaNet: a flip, a scale from 0.75 to 1.3, and a fixed crop",
   defaults: {
     size: 640,
@@ -27,5 +30,10 @@ export default defineRecipe({
     if (typeof targets === 'object') return [retinaNetTargets(targets)];
     expectOneOf('retinanet', 'targets', targets, ['none', 'keras-cv', 'torchvision']);
     return targets === 'none' ? [] : [retinaNetTargets({ convention: targets })];
+  },
+  canonical({ targets, size }, collate) {
+    if (typeof targets !== 'object') return {};
+    const needed = withoutAnchorDefaults(targets, (options) => retinaNetAnchors(canvasOf(size, collate), options));
+    return { targets: Object.keys(needed).length === 1 ? needed.convention : needed };
   },
 });

@@ -1,14 +1,17 @@
-import { type SsdOptions, ssdTargets } from '@maskline/anchor-targets';
+import { ssdAnchors, type SsdOptions, ssdTargets } from '@maskline/anchor-targets';
 import { expectOneOf } from '@maskline/core';
 import { flip, iouCrop, zoomOut } from '@maskline/crop-jitter';
 import { photometricDistort } from '@maskline/photometric';
 import { resize } from '@maskline/resize-chunked';
+import { canvasOf, withoutAnchorDefaults } from './canonical.js';
 import { defineRecipe } from './define-recipe.js';
 import { MEAN_COLOR } from './normalization.js';
 
 const NO_TARGETS: { targets: 'none' | 'torchvision' | SsdOptions } = { targets: 'none' };
 
 export default defineRecipe({
+  name: 'ssd',
+  version: 1,
   summary: "torchvision's SSD: colour, zoom-out, an IoU crop, a flip, and a stretch to a square",
   defaults: {
     size: 300,
@@ -35,5 +38,10 @@ export default defineRecipe({
     // The preset's grids are those of SSD300, and would fit no model at another size.
     expectOneOf('ssd', 'size, with targets=torchvision,', size, [300]);
     return [ssdTargets()];
+  },
+  canonical({ targets, size }, collate) {
+    if (typeof targets !== 'object') return {};
+    const needed = withoutAnchorDefaults(targets, (options) => ssdAnchors(canvasOf(size, collate), options));
+    return { targets: Object.keys(needed).length === 0 ? ('torchvision' as const) : needed };
   },
 });

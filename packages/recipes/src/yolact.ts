@@ -8,6 +8,8 @@ import { MEAN_COLOR } from './normalization.js';
 const THRESHOLDS = [1, 0, 0, 0, 0, 0];
 
 export default defineRecipe({
+  name: 'yolact',
+  version: 1,
   summary: 'YOLACT: colour, zoom-out, a random crop, a flip, and a stretch to a square',
   defaults: { size: 550, color: 0.5, zoomOut: 0.5, flip: 0.5, fill: MEAN_COLOR, minVisibility: 0, antialias: false },
   common: { masks: 'dense', normalize: 'yolact' },

@@ -50,6 +50,8 @@ function geometry(options: typeof defaults): Transform {
 }
 
 export default defineRecipe({
+  name: 'yolo',
+  version: 1,
   summary: 'YOLO: a mosaic, an affine warp, HSV gains and a flip',
   defaults,
   common: { normalize: 'zero-to-one' },

@@ -12,8 +12,8 @@ export function recipesCommand(): Command {
 async function listRecipes({ json }: { json?: boolean }): Promise<void> {
   const recipes = await Promise.all(
     RECIPE_NAMES.map(async (name) => {
-      const { summary, defaults } = await loadRecipe(name);
-      return { name, summary, defaults };
+      const { version, summary, defaults } = await loadRecipe(name);
+      return { name, version, summary, defaults };
     }),
   );
   if (json) return print(JSON.stringify({ version: 1, recipes }));

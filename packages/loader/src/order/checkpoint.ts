@@ -6,7 +6,7 @@ import writeAtomically from 'write-file-atomic';
 /** All that decides which batch a position stands for. */
 export interface Fingerprint {
   readonly dataset: string;
-  /** The SHA-256 of the module's text, or `inline`. */
+  /** `name@version`, or else the SHA-256 of the module's text, or `inline`. */
   readonly pipeline: string;
   readonly options: Readonly<Record<string, unknown>>;
   readonly collate: Readonly<Record<string, unknown>>;

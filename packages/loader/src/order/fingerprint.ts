@@ -1,38 +1,61 @@
-import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { type Collator, MasklineError, stringifyJson } from '@maskline/core';
+import type { Settings } from '../options.js';
 import type { Fingerprint } from './checkpoint.js';
-import { moduleUrl } from '../slots/load-pipeline.js';
-import { isModule, type Settings } from '../options.js';
+import { markPipeline, nameIn, type PipelineMark } from './pipeline-mark.js';
 
 /** What a run is known by. */
 export interface Identity {
   /** What its checkpoints hold. */
   readonly saved: Fingerprint;
+  readonly pipeline: PipelineMark;
 }
+
+/** In any pipeline, options of these names are taken to be what they are in a collator: limits that change no batch. */
+const BUDGETS = ['cacheBytes', 'maxBytes'];
+
+const PIPELINE_DIFFERS = 'the pipeline differs';
 
 export async function takeFingerprint(settings: Settings, collator: Collator): Promise<Identity> {
   const { dataset, options, batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold } = settings;
-  const pipeline = isModule(settings.pipeline) ? await hashModule(moduleUrl(settings.pipeline)) : 'inline';
+  const pipeline = await markPipeline(settings.pipeline);
   const order = { batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold };
-  const parts = { dataset: dataset.fingerprint, pipeline, options, collate: collator.options, ...order };
-  // As it will come back from a file.
-  return { saved: JSON.parse(stringifyJson(parts)) as Fingerprint };
+  const given = { dataset: dataset.fingerprint, pipeline: pipeline.current, options, collate: collator.options };
+  return { saved: canonical({ ...given, ...order }, pipeline), pipeline };
 }
 
-/** Ignores a byte order mark and line ends, which differ between checkouts of the same code. */
-async function hashModule(url: URL): Promise<string> {
-  const text = url.protocol === 'file:' ? new TextDecoder().decode(await readFile(url)) : url.href;
-  return createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex');
+/** With the pipeline's defaults and spellings, without budgets, and as it will come back from a file. */
+function canonical(fingerprint: Fingerprint, { identity }: PipelineMark): Fingerprint {
+  const { options, collate } = identity?.canonical(fingerprint) ?? fingerprint;
+  const deciding = Object.entries({ ...options }).filter(([key]) => !BUDGETS.includes(key));
+  return JSON.parse(stringifyJson({ ...fingerprint, options: Object.fromEntries(deciding), collate })) as Fingerprint;
 }
 
 /** Each way in which a checkpoint's run differs from this one, in words. */
-export const findMismatches = (saved: Fingerprint, current: Identity): string[] =>
-  differences(saved, current.saved, []);
+export function findMismatches(saved: Fingerprint, { saved: current, pipeline }: Identity): string[] {
+  const isSame = pipeline.accepted.includes(saved.pipeline);
+  if (!isSame && nameIn(saved.pipeline) !== nameIn(current.pipeline)) {
+    // The options of another pipeline mean other things.
+    return differences({ ...saved, options: {} }, { ...current, options: {} }, []);
+  }
+  // Today's rules are applied to what was saved, which gives it the default of any option that has come since.
+  const then = canonicalIfSound({ ...saved, pipeline: isSame ? current.pipeline : saved.pipeline }, pipeline);
+  return differences(then, canonical(current, pipeline), []);
+}
+
+/** Options that today's pipeline cannot make sense of are compared as they are, and so named as differences. */
+function canonicalIfSound(saved: Fingerprint, pipeline: PipelineMark): Fingerprint {
+  try {
+    return canonical(saved, pipeline);
+  } catch {
+    return saved;
+  }
+}
 
 export function mismatchError(found: readonly string[], saved: Fingerprint, current: Identity): MasklineError {
-  const reason = `it is from another run: ${found.join('; ')}. Restore the settings, start afresh, or allow the mismatch`;
+  const byText = found.includes(PIPELINE_DIFFERS) && ![saved.pipeline, current.saved.pipeline].includes('inline');
+  const note = byText ? ' A pipeline without a name and version is known by its whole text, comments included.' : '';
+  const reason = `it is from another run: ${found.join('; ')}.${note} Restore the settings, start afresh, or allow the mismatch`;
   const details = { stage: 'checkpoint', expected: saved, actual: current.saved };
   return new MasklineError('CHECKPOINT_MISMATCH', reason, { ...details, kind: 'usage' });
 }
@@ -47,7 +70,13 @@ function differences(saved: unknown, current: unknown, path: readonly string[]):
   }
   if (isDeepStrictEqual(saved, current)) return [];
   const name = path.join('.');
-  if (name === 'dataset' || name === 'pipeline') return [`the ${name} differs`];
+  if (name === 'dataset') return ['the dataset differs'];
+  if (name === 'pipeline') return [describePipelines(String(saved), String(current))];
   const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
   return [`${name} was ${show(saved)} and is ${show(current)}`];
+}
+
+function describePipelines(saved: string, current: string): string {
+  const known = [nameIn(saved) && `was ${saved}`, nameIn(current) && `is ${current}`].filter(Boolean);
+  return known.length > 0 ? `${PIPELINE_DIFFERS}: it ${known.join(' and ')}` : PIPELINE_DIFFERS;
 }
