@@ -1,4 +1,5 @@
-import { type Batch, createBufferPool, expectInteger, releasable, type Sample } from '@maskline/core';
+import { type Batch, expectInteger, type Sample } from '@maskline/core';
+import { allInOrder, createBufferPool, releasable } from '@maskline/core/engine';
 import { bufferCount, concatMap, defer, type OperatorFunction } from 'rxjs';
 import { collator } from './collator.js';
 import type { CollatorOptions } from './options.js';
@@ -21,12 +22,7 @@ export function collate({ batchSize, ...options }: CollateOptions): OperatorFunc
       return samples.pipe(
         bufferCount(batchSize),
         concatMap(async (group) => {
-          // All settle first, so that the first bad sample is reported and not the quickest.
-          const results = await Promise.allSettled(group.map((sample) => batches.prepare(sample)));
-          const prepared = results.map((result) => {
-            if (result.status === 'rejected') throw result.reason;
-            return result.value;
-          });
+          const prepared = await allInOrder(group.map((sample) => batches.prepare(sample)));
           return releasable(await batches.assemble(prepared, pool.allocate), pool.recycle);
         }),
       );

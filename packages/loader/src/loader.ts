@@ -3,7 +3,7 @@ import { type Observable, observable } from 'rxjs';
 import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
 import { consume } from './consume.js';
 import { waitFor } from './threads/deadline.js';
-import { type LoaderOptions, type Settings, toSettings } from './options.js';
+import { type Consumer, type LoaderOptions, type Settings, toSettings } from './options.js';
 import { type LoadedBatch, Run } from './run.js';
 import { type LoaderStats, StatsRecorder } from './stats.js';
 
@@ -18,7 +18,9 @@ export interface Loader extends AsyncIterable<LoadedBatch> {
   /** Of the next batch. */
   readonly epoch: number;
   /** What `allowMismatch` let through when a checkpoint was last restored, in words. Needs `ready()`. */
-  readonly mismatches?: readonly string[];
+  readonly mismatches: readonly string[];
+  /** The threads that it uses. */
+  readonly workers: number;
   /** The next batch, or `undefined` after the last epoch or `close()`. Leaves the loader open. */
   read(): Promise<LoadedBatch | undefined>;
   /**
@@ -39,6 +41,11 @@ export interface Loader extends AsyncIterable<LoadedBatch> {
 /** Checks the options and returns at once. The workers start in the background, and work from the first read on. */
 export function createLoader(options: LoaderOptions): Loader {
   return new PipelineLoader(toSettings(options));
+}
+
+/** A loader whose batches go to another process. */
+export function createLoaderFor(consumer: Consumer, options: LoaderOptions): Loader {
+  return new PipelineLoader(toSettings(options, consumer));
 }
 
 /** Starting threads on a busy machine can take longer than any batch. */
@@ -85,6 +92,10 @@ class PipelineLoader implements Loader {
 
   get epoch(): number {
     return Math.floor(this.step / this.opened.schedule.stepsPerEpoch);
+  }
+
+  get workers(): number {
+    return this.settings.workers;
   }
 
   get mismatches(): readonly string[] {

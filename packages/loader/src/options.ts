@@ -1,8 +1,13 @@
-import { availableParallelism } from 'node:os';
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
 import { type Dataset, MasklineError, type Pipeline, type PipelineDefinition } from '@maskline/core';
+import { defaultBudget, defaultWorkers } from './memory/budget.js';
+import { type MachineShare, machineShare } from './memory/machine.js';
+import type { SharedFile } from './memory/segments.js';
 import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
 import type { Host } from './slots/host.js';
+import { isModule } from './slots/load-pipeline.js';
+
+export { isModule };
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -16,7 +21,7 @@ export interface LoaderOptions {
   readonly collate?: JsonObject;
   /** Slots in a batch, on this rank. */
   readonly batchSize: number;
-  /** Threads. 0 works on the calling thread. Default: one for each core, or 0 for an inline pipeline. */
+  /** Threads. 0 works on the calling thread. Default: as cores and budget allow, or 0 for an inline pipeline. */
   readonly workers?: number;
   /** Default 0. */
   readonly seed?: number;
@@ -39,6 +44,11 @@ export interface LoaderOptions {
   /** Batches made ahead of the consumer. Default: workers + 1, and twice the workers + 1 when the consumer waits. */
   readonly prefetch?: number;
   /**
+   * Bytes for prefetched batches, decoded pictures and the cache. A batch that cannot fit is refused.
+   * Default: a quarter of this rank's share of memory, at most 4 GiB; that only slows the loader, and refuses nothing.
+   */
+  readonly memoryBudget?: number;
+  /**
    * Puts large tensors in SharedArrayBuffers, which spares V8 a full garbage collection for each large batch.
    * They cannot be detached: a view that is kept after `release()` will show later batches. Default false.
    */
@@ -55,30 +65,40 @@ export interface LoaderOptions {
   readonly resume?: Checkpoint;
   /** Accepts checkpoints of a run with other settings. Default false. */
   readonly allowMismatch?: boolean;
-  /** For a program that carries batches elsewhere, as the Python client does. */
+  /** For a program that carries batches elsewhere. */
   readonly host?: Host;
 }
 
-type WithoutDefault = 'prefetch' | 'signal' | 'resume' | 'host';
+/** What another process asks for. It changes how batches travel, and is no part of a checkpoint. */
+export interface Consumer {
+  /** Large tensors are rendered into this. */
+  readonly file?: SharedFile;
+  /** Asks for `CompactBatch`es, where the collator offers them. */
+  readonly compact?: boolean;
+  /** The cores that it sized the file for, before any quota and before they are divided among ranks. */
+  readonly cores?: number;
+}
 
-export type Settings = Required<Omit<LoaderOptions, WithoutDefault>> & Pick<LoaderOptions, WithoutDefault>;
+type WithoutDefault = 'prefetch' | 'memoryBudget' | 'signal' | 'resume' | 'host';
+
+export interface Settings
+  extends Required<Omit<LoaderOptions, WithoutDefault>>, Pick<LoaderOptions, WithoutDefault>, Consumer {
+  readonly machine: MachineShare;
+}
 
 const MAX_BATCH_SIZE = 65_536;
 const MAX_WORKERS = 256;
 const MAX_PREFETCH = 1024;
 
-export const isModule = (pipeline: unknown): pipeline is string | URL =>
-  typeof pipeline === 'string' || pipeline instanceof URL;
-
 /** Fills in the defaults, and refuses what is wrong. */
-export function toSettings(given: LoaderOptions): Settings {
+export function toSettings(given: LoaderOptions, consumer: Consumer = {}): Settings {
   const {
     dataset,
     pipeline,
     options = {},
     collate = {},
     batchSize,
-    workers = isModule(pipeline) ? Math.min(availableParallelism(), MAX_WORKERS) : 0,
+    workers: givenWorkers,
     seed = 0,
     epochs = 1,
     evaluation = false,
@@ -89,6 +109,7 @@ export function toSettings(given: LoaderOptions): Settings {
     onError = 'fail',
     errorBudget = 0.05,
     prefetch,
+    memoryBudget,
     sharedBuffers = false,
     readOnlyMasks = false,
     timeout = 120_000,
@@ -101,11 +122,15 @@ export function toSettings(given: LoaderOptions): Settings {
   expectNoOtherOptions('loader', unknown);
   checkDataset(dataset);
   expectInteger('loader', 'batchSize', batchSize, 1, MAX_BATCH_SIZE);
-  expectInteger('loader', 'workers', workers, 0, MAX_WORKERS);
   expectInteger('loader', 'seed', seed, 0);
   if (epochs !== Infinity) expectInteger('loader', 'epochs', epochs, 1);
   expectInteger('loader', 'worldSize', worldSize, 1);
   expectInteger('loader', 'rank', rank, 0, worldSize - 1);
+  if (memoryBudget !== undefined) expectBetween('loader', 'memoryBudget', memoryBudget, 1, Infinity);
+  const machine = machineShare(worldSize, consumer.cores);
+  const affordable = Math.min(defaultWorkers(machine, memoryBudget ?? defaultBudget(machine)), MAX_WORKERS);
+  const workers = givenWorkers !== undefined ? givenWorkers : isModule(pipeline) ? affordable : 0;
+  expectInteger('loader', 'workers', workers, 0, MAX_WORKERS);
   expectBetween('loader', 'repeatThreshold', repeatThreshold, 0, 1);
   expectOneOf('loader', 'onError', onError, ['fail', 'skip']);
   expectBetween('loader', 'errorBudget', errorBudget, 0, 1);
@@ -133,6 +158,7 @@ export function toSettings(given: LoaderOptions): Settings {
     ...{ dataset, pipeline, options: copyOf('options', options), collate: copyOf('collate', collate) },
     ...{ batchSize, seed, epochs, evaluation, shuffle, rank, worldSize, repeatThreshold },
     ...{ workers, onError, errorBudget, prefetch, sharedBuffers, readOnlyMasks, timeout, signal, allowMismatch, host },
+    ...{ ...consumer, machine, memoryBudget: memoryBudget && Math.floor(memoryBudget) },
     resume: resume === undefined ? undefined : toCheckpoint(resume),
   };
 }

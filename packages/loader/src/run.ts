@@ -1,14 +1,19 @@
-import { type Batch, MasklineError, releasable } from '@maskline/core';
+import { type Batch, MasklineError } from '@maskline/core';
+import { openTransport } from './memory/open-transport.js';
+import { MemoryOwner } from './memory/owner.js';
+import { planMemory } from './memory/plan.js';
+import { ThreadMemory } from './memory/thread-memory.js';
+import type { FilePlaces } from './memory/transport.js';
 import type { Checkpoint } from './order/checkpoint.js';
 import { waitFor } from './threads/deadline.js';
 import { newBadFiles } from './order/error-budget.js';
 import { findMismatches, type Identity, mismatchError, takeFingerprint } from './order/fingerprint.js';
 import { groupImages } from './order/groups.js';
-import { withHost } from './slots/host.js';
+import { forConsumer } from './slots/host.js';
 import { createInlineRunner } from './threads/inline-runner.js';
 import { loadPipeline } from './slots/load-pipeline.js';
 import type { Settings } from './options.js';
-import { Prefetcher } from './threads/prefetcher.js';
+import { depthsOf, Prefetcher } from './threads/prefetcher.js';
 import type { Runner } from './threads/runner.js';
 import { createSchedule, type Schedule } from './order/schedule.js';
 import type { StatsRecorder } from './stats.js';
@@ -18,6 +23,11 @@ export interface LoadedBatch extends Batch {
   readonly epoch: number;
   /** Counted from 0 across epochs and resumes. */
   readonly step: number;
+}
+
+/** A batch for a consumer with a file. Its segment is not reused until `release()`. */
+export interface FileBatch extends LoadedBatch {
+  readonly inFile?: FilePlaces;
 }
 
 /** A loader's position and machinery, once its pipeline is loaded. */
@@ -33,9 +43,10 @@ export class Run {
     readonly schedule: Schedule,
     private readonly identity: Identity,
     readonly runner: Runner,
+    private readonly memory: MemoryOwner,
     private readonly stop: AbortSignal,
   ) {
-    this.prefetcher = new Prefetcher(settings, schedule, runner);
+    this.prefetcher = new Prefetcher(settings, schedule, runner, memory);
   }
 
   static async open(settings: Settings, stop: AbortSignal, fail: (error: MasklineError) => void): Promise<Run> {
@@ -44,32 +55,43 @@ export class Run {
     const identity = await takeFingerprint(settings, pipeline.collate);
     const groups = groupImages(settings.dataset, pipeline.collate.groupByAspect && !settings.evaluation);
     const schedule = createSchedule(settings, groups);
-    const hosted = await withHost(pipeline, settings.host);
+    const hosted = await forConsumer(pipeline, settings);
+    const plan = planMemory(settings, pipeline.collate.cacheBytes);
+    const owner = new MemoryOwner(plan, await openTransport(plan.route), depthsOf(settings).starved + 1);
+    const inline = settings.workers === 0 ? await ThreadMemory.open(plan) : undefined;
     stop.throwIfAborted();
-    const runner =
-      settings.workers > 0 ? new WorkerPool(settings, groups, fail) : createInlineRunner(settings, groups, hosted);
-    return new Run(settings, schedule, identity, runner, stop);
+    const rules = { seed: settings.seed, evaluation: settings.evaluation, onError: settings.onError, groups };
+    const runner = inline
+      ? createInlineRunner(settings, rules, hosted, inline)
+      : new WorkerPool(settings, { rules, memory: plan }, owner, fail);
+    return new Run(settings, schedule, identity, runner, owner, stop);
   }
 
   get step(): number {
     return this.prefetcher.ownStepFrom(this.position);
   }
 
-  async read(stats: StatsRecorder, waitingSince: number): Promise<LoadedBatch | undefined> {
+  async read(stats: StatsRecorder, waitingSince: number): Promise<FileBatch | undefined> {
     const { timeout } = this.settings;
     const problem = `no batch came within the timeout of ${timeout} ms`;
     for (let since = waitingSince; ; since = performance.now()) {
       this.stop.throwIfAborted();
       const order = this.prefetcher.take(this.position);
       if (!order) return undefined;
-      const { step, plan } = order;
+      const { step, plan, ticket } = order;
       const outcome = await waitFor(order.outcome, timeout, this.stop, () => this.runner.overdue(plan, problem));
       const added = newBadFiles(this.badFiles, outcome, this.settings);
       if (outcome.error) throw outcome.error;
       for (const name of added) this.badFiles.add(name);
       this.position = step + 1;
       stats.record(outcome, since);
-      if (outcome.data) return { ...releasable(outcome.data, this.runner.recycle), epoch: plan.epoch, step };
+      const { delivery } = outcome;
+      if (delivery) {
+        const { data, inFile } = delivery.parcel;
+        const release = this.memory.handOver(ticket, delivery);
+        return { ...data, ...(inFile && { inFile }), release, epoch: plan.epoch, step };
+      }
+      this.memory.cancel(ticket);
     }
   }
 
@@ -109,6 +131,7 @@ export class Run {
 
   async close(): Promise<void> {
     this.prefetcher.discard();
+    this.memory.close();
     await this.runner.close();
   }
 }

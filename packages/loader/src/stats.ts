@@ -1,4 +1,5 @@
-import { createTally, mergeTally, type Tally } from '@maskline/core';
+import { createTally, type Tally } from '@maskline/core';
+import { mergeTally } from '@maskline/core/engine';
 import type { Outcome } from './slots/batch-maker.js';
 
 /** Of the batches that this loader has handed to its caller. */
@@ -19,13 +20,14 @@ export class StatsRecorder {
   private readonly totals = { batches: 0, samples: 0, instances: 0, elapsedMilliseconds: 0, waitedMilliseconds: 0 };
   private firstRead?: number;
 
-  record({ data, tally }: Outcome, waitingSince: number): void {
+  record({ delivery, tally }: Outcome, waitingSince: number): void {
     const now = performance.now();
     this.firstRead ??= waitingSince;
     this.totals.elapsedMilliseconds = now - this.firstRead;
     this.totals.waitedMilliseconds += now - waitingSince;
     mergeTally(this.tally, tally);
-    if (!data) return;
+    if (!delivery) return;
+    const { data } = delivery.parcel;
     this.totals.batches++;
     this.totals.samples += data.imageIds.length;
     this.totals.instances += data.annotationIds.length;

@@ -62,6 +62,14 @@ describe('shared buffers', () => {
   });
 });
 
+it('goes on sharing for a caller who forgets one batch in ten', async () => {
+  const options = { dataset: toyDataset(400), batchSize: 1, workers: 2, collate, sharedBuffers: true };
+  for await (const batch of toyLoader(options)) {
+    expect(batch.images.data.buffer).toBeInstanceOf(SharedArrayBuffer);
+    if (batch.step % 10 > 0) batch.release();
+  }
+});
+
 describe('memory over 20,000 samples', () => {
   it.concurrent.each([
     [2, true],

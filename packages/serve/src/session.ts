@@ -1,9 +1,7 @@
 import { type Dataset, MasklineError, tensorsOf } from '@maskline/core';
 import type { CompactBatch } from '@maskline/core/engine';
-import { type Checkpoint, createLoader, type LoadedBatch, type Loader, type LoaderOptions } from '@maskline/loader';
-import type { HostData } from './host.js';
-import { createSegmentTable, freeSegment, type SegmentTable, type SharedFile } from './segments.js';
-import type { SharedBatch } from './shared-collator.js';
+import type { Checkpoint, Loader, LoaderOptions } from '@maskline/loader';
+import { createLoaderFor, type FileBatch, type SharedFile } from '@maskline/loader/engine';
 import { loadSystemMemory } from './system-memory.js';
 
 /** How the program that serves finds what a request names. */
@@ -20,7 +18,8 @@ export interface OpenRequest {
   /** Without a `timeout`, reads wait for ever. */
   readonly loader: Omit<LoaderOptions, 'dataset' | 'pipeline'>;
   readonly compact: boolean;
-  readonly sharedFile?: SharedFile;
+  readonly cores: number;
+  readonly sharedFile?: Omit<SharedFile, 'system'>;
 }
 
 export interface Reply {
@@ -32,59 +31,62 @@ export interface Reply {
 
 /** One Python loader's dataset, workers and shared memory. */
 export class Session {
+  /** The `release` of each batch whose segment Python has. */
+  private readonly lent = new Map<number, () => void>();
+
   private constructor(
     readonly dataset: Dataset,
     private readonly loader: Loader,
-    private readonly segments?: SegmentTable,
   ) {}
 
   static async open(request: OpenRequest, resolvers: Resolvers, signal: AbortSignal): Promise<Session> {
     const pipeline = resolvers.resolvePipeline(request);
     const dataset = await resolvers.resolveDataset(request.dataset, request.dataOptions);
-    // Here first also because a native library that only workers load is unloaded with them.
-    const canShare = request.sharedFile && (await loadSystemMemory().catch(() => undefined));
-    const segments = canShare && createSegmentTable(request.sharedFile);
-    const host = {
-      module: new URL('./host.js', import.meta.url).href,
-      data: { compact: request.compact, segments } satisfies HostData,
-      discard: ({ shared }: SharedBatch) => segments && shared && freeSegment(segments, shared.segment),
-    };
-    const options = { timeout: Infinity, ...request.loader, dataset, pipeline, epochs: Infinity, host, signal };
-    const loader = createLoader(options);
+    const { sharedFile, compact, cores } = request;
+    const canShare = sharedFile && (await loadSystemMemory().catch(() => undefined));
+    const file = canShare && { ...sharedFile, system: new URL('./system-memory.js', import.meta.url).href };
+    const options = { timeout: Infinity, ...request.loader, dataset, pipeline, epochs: Infinity, signal };
+    const loader = createLoaderFor({ file, compact, cores }, options);
     await loader.ready();
-    return new Session(dataset, loader, segments);
+    return new Session(dataset, loader);
   }
 
   describe(): Reply {
     const { categories, findings = [] } = this.dataset;
-    return { header: { categories, findings, length: this.loader.batchesPerEpoch, ...this.progress() } };
+    const { batchesPerEpoch: length, workers } = this.loader;
+    return { header: { categories, findings, length, workers, ...this.progress() } };
   }
 
   /** Takes back the segments that Python has let go of. */
   free(released: readonly number[]): void {
-    for (const segment of released) if (this.segments) freeSegment(this.segments, segment);
+    for (const segment of released) {
+      this.lent.get(segment)?.();
+      this.lent.delete(segment);
+    }
   }
 
   async seek(to: number | Checkpoint): Promise<Reply> {
     await this.loader.seek(to);
-    return { header: this.progress() };
+    return { header: { ...this.progress(), mismatches: typeof to === 'number' ? [] : this.loader.mismatches } };
   }
 
   /** Python reads ahead, so each batch carries the checkpoint that holds once its loop has it. */
   async read(): Promise<Reply> {
     const batch = await this.nextBatch();
-    const { shared, unfinished, imageIds, annotationIds, format, epoch, step } = batch;
+    const { inFile, unfinished, imageIds, annotationIds, format, epoch, step } = batch;
     const payload: ArrayBufferView[] = [];
     const tensors = Object.entries(tensorsOf(batch)).map(([name, { type, dims, data }]) => {
-      const start = shared && Object.hasOwn(shared.starts, name) ? shared.starts[name] : undefined;
+      const start = inFile && Object.hasOwn(inFile.starts, name) ? inFile.starts[name] : undefined;
       if (start === undefined) payload.push(data);
       return { name, type, dims, start };
     });
     const about = { imageIds, annotationIds, format, epoch, step, unfinished, extra: Object.keys(batch.extra) };
+    const release = (): void => batch.release();
+    if (inFile) this.lent.set(inFile.segment, release);
     return {
-      header: { ...about, tensors, segment: shared?.segment, nextEpoch: this.loader.epoch, ...this.progress() },
+      header: { ...about, tensors, segment: inFile?.segment, nextEpoch: this.loader.epoch, ...this.progress() },
       payload,
-      afterSending: () => batch.release(),
+      afterSending: inFile ? undefined : release,
     };
   }
 
@@ -96,7 +98,7 @@ export class Session {
     return { checkpoint: this.loader.checkpoint(), stats: this.loader.stats() };
   }
 
-  private async nextBatch(): Promise<LoadedBatch & SharedBatch & CompactBatch> {
+  private async nextBatch(): Promise<FileBatch & CompactBatch> {
     const { loader } = this;
     const lastEpoch = loader.epoch + 1;
     // Evaluation gives no batch for skipped files. If it skips all, endless epochs would make this read endless too.

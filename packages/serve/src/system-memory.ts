@@ -1,17 +1,9 @@
-/** The Linux calls behind shared memory, for which Node has no API. */
-export interface SystemMemory {
-  /** The address of a shared mapping of part of a file, or `undefined` if the system refuses. */
-  map(descriptor: number, offset: number, length: number): bigint | undefined;
-  /** Gives part of a file real pages. Touching one that the file system cannot supply would be a SIGBUS. */
-  reserve(descriptor: number, offset: number, length: number): boolean;
-  /** Maps many pages in one call, which is cheaper than a fault for each. Kernels before 5.14 ignore it. */
-  populate(address: bigint, length: number): void;
-  view(address: bigint, length: number): ArrayBuffer;
-}
+import type { SystemMemory } from '@maskline/loader/engine';
 
 const PROT_READ_WRITE = 3;
 const MAP_SHARED = 1;
 const MAP_FAILED = -1n;
+const MADV_REMOVE = 9;
 const MADV_POPULATE_WRITE = 23;
 
 /** Rejects where koffi, an optional dependency, is not installed. */
@@ -28,6 +20,7 @@ export async function loadSystemMemory(): Promise<SystemMemory> {
     },
     reserve: (descriptor, offset, length) => fallocate(descriptor, offset, length) === 0,
     populate: (address, length) => void madvise(address, length, MADV_POPULATE_WRITE),
+    remove: (address, length) => madvise(address, length, MADV_REMOVE) === 0,
     view: (address, length) => koffi.view(address, length),
   };
 }

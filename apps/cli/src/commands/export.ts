@@ -1,10 +1,10 @@
 import { createTally, MasklineError, stringifyJson } from '@maskline/core';
 import type { OpenDataset } from '@maskline/datasets';
+import { loadPipeline } from '@maskline/loader/engine';
 import type { SegmentationForm } from '@maskline/rle-io';
 import { Command, Option } from 'commander';
 import { writeCoco } from '../export/coco-writer.js';
 import type { Encoding } from '../export/images.js';
-import { loadTransforms } from '../export/load-transforms.js';
 import { writeStaged } from '../export/staging.js';
 import { makeViews } from '../export/views.js';
 import { catchInterrupts } from '../interrupt.js';
@@ -50,7 +50,8 @@ export function exportCommand(): Command {
 async function exportDataset(path: string | undefined, flags: ExportFlags): Promise<void> {
   const { out, overwrite, seed, epochs, onError, imageFormat, quality, segmentation } = flags;
   const evaluation = flags.eval ?? false;
-  const transforms = await loadTransforms(resolvePipeline(flags, 'identity'), flags.set ?? {}, evaluation);
+  const pipeline = resolvePipeline(flags, 'identity');
+  const { transforms } = await loadPipeline({ pipeline, options: flags.set ?? {}, collate: {}, evaluation });
   const dataset = await resolveDataset(path, datasetOptionsOf(flags));
   say(...describeFindings(dataset.findings));
 

@@ -13,11 +13,12 @@ import { resolveDataset } from '../resolve-dataset.js';
 import { resolvePipeline } from '../resolve-pipeline.js';
 import { addDataFlags, datasetOptionsOf, onErrorOption } from './data-flags.js';
 import { addPipelineFlags, type PipelineFlags } from './pipeline-flags.js';
-import { integerFrom, share } from './values.js';
+import { byteCount, integerFrom, share } from './values.js';
 
 interface RunFlags extends PipelineFlags {
   readonly batchSize: number;
   readonly workers?: number;
+  readonly memoryBudget?: number;
   readonly epochs: number;
   readonly maxBatches?: number;
   readonly masks?: string;
@@ -39,7 +40,8 @@ export function runCommand(): Command {
     .description('make every batch, and say where the time went')
     .argument('[dataset]', 'an annotation file or a folder (default: the demo)')
     .option('--batch-size <n>', 'images in a batch, on this rank', integerFrom(1), 8)
-    .option('--workers <n>', 'threads; 0 for none (default: one for each core)', integerFrom(0))
+    .option('--workers <n>', 'threads; 0 for none (default: as cores and memory allow)', integerFrom(0))
+    .option('--memory-budget <bytes>', 'for batches made ahead, pictures and the cache, as in 2GB or 512MiB', byteCount)
     .option('--epochs <n>', 'the epoch to stop before', integerFrom(1), 1)
     .option('--max-batches <n>', 'stop after making this many', integerFrom(1))
     .addOption(masks.choices(['dense', 'bits', 'rle', 'none']))
@@ -66,6 +68,7 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
 
   const loader = createLoader({
     ...{ dataset, pipeline, batchSize, workers, seed, epochs, rank, worldSize, repeatThreshold, onError, errorBudget },
+    memoryBudget: flags.memoryBudget,
     options: flags.set,
     collate: flags.masks === undefined ? {} : { masks: flags.masks },
     evaluation: flags.eval,
@@ -82,6 +85,7 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
     await loader.ready();
     if (flags.out !== undefined) await prepareBatchFolder(flags.out, { rank, worldSize, resumes: loader.step > 0 });
     if (resume) say(`Resuming at step ${loader.step}.`);
+    say(...loader.mismatches.map((mismatch) => `warning CHECKPOINT_MISMATCH: let through that ${mismatch}`));
     await makeBatches(loader, flags);
   } finally {
     await loader.close();
@@ -90,7 +94,8 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
   const stats = loader.stats();
   say(...describeRun(stats));
   const seconds = stats.elapsedMilliseconds / 1000;
-  if (flags.json) print(stringifyJson({ version: 1, seconds, ...stats, findings: dataset.findings ?? [] }));
+  const { mismatches } = loader;
+  if (flags.json) print(stringifyJson({ version: 1, seconds, ...stats, mismatches, findings: dataset.findings ?? [] }));
 }
 
 async function makeBatches(

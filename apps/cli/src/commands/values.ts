@@ -9,6 +9,16 @@ export const integerFrom =
     throw new InvalidArgumentError(`Give a whole number from ${least}${upTo}.`);
   };
 
+const UNITS = ['', 'k', 'm', 'g', 't'];
+
+/** Bytes, or a number with a unit: `GB` counts in thousands, and `GiB` and a bare `G` in 1,024s, as Docker's does. */
+export function byteCount(text: string): number {
+  const [, amount, unit = '', ending] = /^([\d.]+(?:e\d+)?) ?(?:([kmgt])(i?b?)|b)?$/.exec(text.toLowerCase()) ?? [];
+  const bytes = Math.floor(Number(amount) * (ending === 'b' ? 1000 : 1024) ** UNITS.indexOf(unit));
+  if (bytes >= 1 && Number.isFinite(bytes)) return bytes;
+  throw new InvalidArgumentError('Give a number of bytes, or a size such as 2GB or 512MiB.');
+}
+
 export function share(text: string): number {
   if (text.trim() !== '' && Number(text) >= 0 && Number(text) <= 1) return Number(text);
   throw new InvalidArgumentError('Give a number from 0 to 1.');

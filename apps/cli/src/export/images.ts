@@ -23,7 +23,7 @@ export async function renderImage(sample: Sample, { imageFormat: format, quality
 export async function losslessImage(sample: Sample): Promise<ImageFile> {
   const { picture, file } = sample.source;
   // Also for a copy, so that a broken file is found.
-  await decodeSample(sample);
+  (await decodeSample(sample))();
   if (picture.kind === 'encoded' && picture.whiteLevel === undefined) {
     const content = typeof picture.file === 'string' ? await readFile(picture.file) : picture.file;
     if ((await inspectImage(content)).orientation === 1) return { content, extension: extname(file) };

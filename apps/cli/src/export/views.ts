@@ -1,6 +1,7 @@
-import { applyTransform, count, createContext, createTally, locateError, mergeTally } from '@maskline/core';
-import { placeOf, type Sample, settle, type Tally, type Transform, warn } from '@maskline/core';
+import { createTally, type Sample, settle, type Tally, type Transform } from '@maskline/core';
+import { mergeTally } from '@maskline/core/engine';
 import type { OpenDataset } from '@maskline/datasets';
+import { runSlot } from '@maskline/loader/engine';
 import type { Progress } from '../output/progress.js';
 import { type Encoding, type ImageFile, losslessImage, renderImage } from './images.js';
 
@@ -30,40 +31,32 @@ const IMAGES_IN_FLIGHT = 4;
 export async function* makeViews(job: ExportJob): AsyncGenerator<View> {
   const { dataset, epochs, signal, progress } = job;
   const total = epochs * dataset.length;
+  const slots = {
+    ...job,
+    stage: 'export',
+    finish: (emitted: readonly Sample[], source: Sample) => encode(emitted, source, job),
+  };
   for (let start = 0; start < total; start += IMAGES_IN_FLIGHT) {
     signal.throwIfAborted();
     const tallies = Array.from({ length: Math.min(IMAGES_IN_FLIGHT, total - start) }, createTally);
-    // All settle first, so that counts and errors come in the dataset's order.
-    const results = await Promise.allSettled(tallies.map((tally, i) => viewsAt(start + i, job, tally)));
-    for (const [i, result] of results.entries()) {
-      if (result.status === 'rejected') throw result.reason;
+    const running = tallies.map((tally, i) => {
+      const [epoch, index] = [Math.floor((start + i) / dataset.length), (start + i) % dataset.length];
+      return runSlot(slots, { index, epoch, slot: index, attempt: 0 }, tally);
+    });
+    for (const [i, { results, error }] of (await Promise.all(running)).entries()) {
+      if (error) throw error;
       mergeTally(job.tally, tallies[i]);
-      yield* result.value;
+      yield* results;
       progress.advance();
     }
   }
 }
 
-async function viewsAt(position: number, job: ExportJob, tally: Tally): Promise<View[]> {
-  const { dataset, transforms, seed, evaluation } = job;
-  const [epoch, slot] = [Math.floor(position / dataset.length), position % dataset.length];
-  const context = createContext({ seed, epoch, slot, evaluation, tally, partners: dataset });
-  let source: Sample | undefined;
-  try {
-    source = { ...dataset.get(slot), context };
-    const views: View[] = [];
-    for (const emitted of await applyTransform(transforms, source)) {
-      const sample = settle(emitted);
-      const untouched = sample.layers === source.layers;
-      views.push({ sample, image: await (untouched ? losslessImage(sample) : renderImage(sample, job)) });
-    }
-    if (views.length === 0 && Object.keys(tally.skippedSamples).length === 0) count(tally.skippedSamples, 'filtered');
-    return views;
-  } catch (thrown) {
-    const error = locateError(thrown, source ? placeOf(source) : {});
-    if (error.kind !== 'data' || job.onError === 'fail') throw error;
-    count(tally.skippedSamples, 'bad-data');
-    warn(tally, error.code, error.message);
-    return [];
+async function encode(emitted: readonly Sample[], source: Sample, encoding: Encoding): Promise<View[]> {
+  const views: View[] = [];
+  for (const sample of emitted.map(settle)) {
+    const untouched = sample.layers === source.layers;
+    views.push({ sample, image: await (untouched ? losslessImage(sample) : renderImage(sample, encoding)) });
   }
+  return views;
 }

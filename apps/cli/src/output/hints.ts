@@ -8,6 +8,7 @@ const FLAGS: readonly (readonly [RegExp, string])[] = [
   [/\ballowOutsideFiles\b/, '--allow-outside-files'],
   [/\bwhiteLevel\b/, '--white-level'],
   [/\bkeypointPairs\b|give the pairs/, '--keypoint-pairs'],
+  [/\bmemoryBudget\b/, '--memory-budget'],
   [/\bonError\b/, '--on-error'],
   [/\berrorBudget\b|raise the budget/, '--error-budget'],
   [/allow the mismatch/, '--allow-mismatch'],

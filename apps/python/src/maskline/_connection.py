@@ -114,7 +114,7 @@ class Connection:
 
 def _died(status: int, cause: Exception) -> MasklineError:
     how = f"was killed by signal {-status}" if status < 0 else f"exited with status {status}"
-    advice = "if memory ran out, lower workers, prefetch or batch_size; otherwise see what it printed"
+    advice = "if memory ran out, lower memory_budget, workers or batch_size; otherwise see what it printed"
     return MasklineError("NODE_DIED", f"the Node process {how} ({cause}); {advice}", "run")
 
 

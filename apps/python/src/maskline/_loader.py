@@ -2,6 +2,7 @@ from __future__ import annotations
 
 import copy
 import logging
+import math
 import operator
 import os
 import time
@@ -9,13 +10,14 @@ import weakref
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from functools import partial
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._batch import Batch
 from ._connection import Connection
 from ._delivery import Delivery, receive, snake_case
 from ._errors import MasklineError, bad_option
-from ._ranks import MOST_WORKERS, resolve_rank, share_of_cores
+from ._ranks import MOST_WORKERS, host_cores, resolve_rank, share_of_cores
 from ._segments import SEGMENT_BYTES
 
 if TYPE_CHECKING:
@@ -36,7 +38,7 @@ class Loader:
 
     `dataset` is an annotation file or a folder, or None for the demo. `options` are the recipe's or the pipeline
     file's, and `data_options` the dataset's; both keep their JavaScript names, such as `skipEmpty`.
-    Tensors are NumPy arrays, unless a torch `device` is given. `timeout` is in seconds.
+    Tensors are NumPy arrays, unless a torch `device` is given. `timeout` is in seconds, and `memory_budget` in bytes.
     """
 
     def __init__(
@@ -60,6 +62,7 @@ class Loader:
         world_size: int | None = None,
         workers: int | None = None,
         prefetch: int | None = None,
+        memory_budget: float | None = None,
         on_error: Literal["fail", "skip"] = "fail",
         error_budget: float | None = None,
         timeout: float | None = 120,
@@ -69,8 +72,11 @@ class Loader:
         shared_memory: bool = True,
     ) -> None:
         self.rank, self.world_size = resolve_rank(rank, world_size)
-        self.workers = share_of_cores() if workers is None else _count("workers", workers, MOST_WORKERS)
-        ahead = 2 * self.workers + 1 if prefetch is None else _count("prefetch", prefetch, 1024)
+        # Node chooses the default, but its thread pool and the shared file must be sized before it starts.
+        most_workers = share_of_cores() if workers is None else _count("workers", workers, MOST_WORKERS)
+        if memory_budget is not None and not (isinstance(memory_budget, Real) and 1 <= memory_budget < math.inf):
+            raise bad_option("memory_budget", "a positive number of bytes, or None", memory_budget)
+        ahead = 2 * most_workers + 1 if prefetch is None else _count("prefetch", prefetch, 1024)
         if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
             raise bad_option("timeout", "a positive number of seconds, or None", timeout)
         self._uploader = None if device is None else _create_uploader(device)
@@ -88,8 +94,9 @@ class Loader:
             repeatThreshold=repeat_threshold,
             rank=self.rank,
             worldSize=self.world_size,
-            workers=self.workers,
+            workers=None if workers is None else most_workers,
             prefetch=prefetch,
+            memoryBudget=memory_budget,
             onError=on_error,
             errorBudget=error_budget,
             timeout=timeout and timeout * 1000,
@@ -99,7 +106,7 @@ class Loader:
         request = _given(dataset=dataset, dataOptions=data, recipe=recipe, pipeline=pipeline, compact=compact)
 
         self._connection = Connection(
-            workers=self.workers,
+            workers=most_workers,
             has_pipeline_file=pipeline is not None,
             segment_count=ahead + SPARE_SEGMENTS if shared_memory else 0,
         )
@@ -107,11 +114,12 @@ class Loader:
         if file := self._connection.segments:
             request["sharedFile"] = {"descriptor": file.descriptor, "count": file.count, "segmentBytes": SEGMENT_BYTES}
         try:
-            opened = self._connection.call("open", {**request, "loader": loader_options})
+            opened = self._connection.call("open", {**request, "cores": host_cores(), "loader": loader_options})
         except BaseException:
             self.close()
             raise
 
+        self.workers: int = opened["workers"]
         self.categories: list[dict[str, Any]] = opened["categories"]
         """Each has an `id` and a `name`. By default a label is an index into this."""
         self.findings: list[dict[str, Any]] = opened["findings"]
@@ -214,11 +222,14 @@ class Loader:
 
     def _seek(self, to: int | dict[str, Any]) -> None:
         try:
-            self._move_to(self._connection.call("seek", {"to": to})["checkpoint"])
+            moved = self._connection.call("seek", {"to": to})
+            self._move_to(moved["checkpoint"])
         except KeyboardInterrupt:
             # Node may have moved or not, so no later batch could be trusted.
             self.close()
             raise
+        for mismatch in moved["mismatches"]:
+            logger.warning("maskline: CHECKPOINT_MISMATCH: allow_mismatch let through that %s", mismatch)
 
     def _move_to(self, checkpoint: dict[str, Any]) -> None:
         self._checkpoint = checkpoint

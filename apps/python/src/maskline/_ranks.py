@@ -20,9 +20,12 @@ def resolve_rank(rank: int | None, world_size: int | None) -> tuple[int, int]:
     return rank, world_size
 
 
+def host_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def share_of_cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(max(cores // max(_from_environment("LOCAL_WORLD_SIZE", 1), 1), 1), MOST_WORKERS)
+    return min(max(host_cores() // max(_from_environment("LOCAL_WORLD_SIZE", 1), 1), 1), MOST_WORKERS)
 
 
 def _from_environment(name: str, default: int) -> int:

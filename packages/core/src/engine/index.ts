@@ -5,6 +5,7 @@ export { deserializeError, serializeError } from '../errors.js';
 export type { SerializedError } from '../errors.js';
 export type { CachedPicture, PictureCache, PictureMemory } from '../picture-memory.js';
 export { mergeTally } from '../tally.js';
+export { allInOrder } from './all-in-order.js';
 export { createBufferPool, releasable } from './buffer-pool.js';
 export type { BufferPool, NamedBuffers } from './buffer-pool.js';
-export { clearBytes, describeBytes } from './bytes.js';
+export { clearBytes, describeBytes, freeBuffer } from './bytes.js';

@@ -1,58 +1,61 @@
-// Clears reused batch memory: whole, or for `readOnlyMasks` only where it was written.
 import { MasklineError } from '@maskline/core';
+import { clearBytes } from '@maskline/core/engine';
 
 /** Pairs of a start and an end, in rising order. The rest of the buffer is zero. */
 type Dirt = readonly number[];
 
 /** A buffer arrives on a thread as a new object, so its dirt travels in the same message. */
-export type DirtList = readonly (readonly [ArrayBufferLike, Dirt])[];
-
-const dirtOf = new WeakMap<ArrayBufferLike, Dirt>();
-
-export function listDirt(buffers: Iterable<ArrayBufferLike>): DirtList {
-  return [...buffers].filter((buffer) => dirtOf.has(buffer)).map((buffer) => [buffer, dirtOf.get(buffer)!]);
-}
-
-export function noteDirt(list: DirtList): void {
-  for (const [buffer, dirt] of list) dirtOf.set(buffer, dirt);
-}
-
-export const forgetDirt = (buffer: ArrayBufferLike): void => void dirtOf.delete(buffer);
-
-const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer => Buffer.from(buffer, byteOffset, length);
-
-// Given anything but a number, Buffer's `fill` is a memset. A typed array's goes through shared memory byte by byte.
-const ZERO = false as unknown as number;
-
-export const clearAll = (bytes: Uint8Array): unknown => asBuffer(bytes).fill(ZERO);
-
-/** Clears bytes that start their buffer. Until they come back, only the `written` ranges may change. */
-export function clearDirt(name: string, bytes: Uint8Array, written: Dirt): void {
-  const { buffer, length } = bytes;
-  const known = dirtOf.get(buffer);
-  const dirt = known ?? [0, buffer.byteLength];
-  const view = asBuffer(bytes);
-  const beyond: number[] = [];
-  for (let i = 0; i < dirt.length; i += 2) {
-    if (dirt[i] < length) view.fill(ZERO, dirt[i], Math.min(dirt[i + 1], length));
-    if (dirt[i + 1] > length) beyond.push(Math.max(dirt[i], length), dirt[i + 1]);
-  }
-  if (known) audit(name, view);
-  dirtOf.set(buffer, written.concat(beyond));
-}
+export type DirtList = readonly (readonly [SharedArrayBuffer, Dirt])[];
 
 /** Reading costs nearly as much as clearing, so after the first reuses each has one part read, in turn. */
 const WHOLE_AUDITS = 4;
 const PARTS = 32;
 const ZEROS = Buffer.alloc(64 * 1024);
-let audits = 0;
 
-function audit(name: string, bytes: Buffer): void {
-  const step = audits < WHOLE_AUDITS ? 1 : PARTS;
-  for (let at = (audits++ % step) * ZEROS.length; at < bytes.length; at += step * ZEROS.length) {
-    const length = Math.min(ZEROS.length, bytes.length - at);
-    if (bytes.compare(ZEROS, 0, length, at, at + length) === 0) continue;
-    const reason = `an earlier batch's ${name} were edited in place; edit a copy, or leave out readOnlyMasks`;
-    throw new MasklineError('MASKS_EDITED', reason, { stage: 'loader', kind: 'usage' });
+/** For `readOnlyMasks`: where one thread's buffers were written, so that only that is cleared. */
+export class DirtLedger {
+  /** A buffer that is not here is new, and all zero. */
+  private readonly dirtOf = new WeakMap<ArrayBufferLike, Dirt | 'anywhere'>();
+  private audits = 0;
+
+  /** Takes in buffers that have been used before. */
+  note(buffers: readonly ArrayBufferLike[], known: DirtList = []): void {
+    for (const buffer of buffers) this.soil(buffer);
+    for (const [buffer, dirt] of known) this.dirtOf.set(buffer, dirt);
+  }
+
+  soil(buffer: ArrayBufferLike): void {
+    this.dirtOf.set(buffer, 'anywhere');
+  }
+
+  list(buffers: readonly ArrayBufferLike[]): DirtList {
+    return buffers.flatMap((buffer) => {
+      const dirt = this.dirtOf.get(buffer);
+      return buffer instanceof SharedArrayBuffer && typeof dirt === 'object' ? [[buffer, dirt] as const] : [];
+    });
+  }
+
+  /** Clears bytes that start their buffer. Until they come back, only the `written` ranges may change. */
+  clear(name: string, bytes: Uint8Array, written: Dirt): void {
+    const { buffer, length } = bytes;
+    const known = this.dirtOf.get(buffer);
+    const dirt = known === 'anywhere' ? [0, buffer.byteLength] : (known ?? []);
+    const beyond: number[] = [];
+    for (let i = 0; i < dirt.length; i += 2) {
+      if (dirt[i] < length) clearBytes(bytes.subarray(dirt[i], dirt[i + 1]));
+      if (dirt[i + 1] > length) beyond.push(Math.max(dirt[i], length), dirt[i + 1]);
+    }
+    if (typeof known === 'object') this.audit(name, bytes);
+    this.dirtOf.set(buffer, written.concat(beyond));
+  }
+
+  private audit(name: string, bytes: Uint8Array): void {
+    const step = this.audits < WHOLE_AUDITS ? 1 : PARTS;
+    for (let at = (this.audits++ % step) * ZEROS.length; at < bytes.length; at += step * ZEROS.length) {
+      const length = Math.min(ZEROS.length, bytes.length - at);
+      if (ZEROS.compare(bytes, at, at + length, 0, length) === 0) continue;
+      const reason = `an earlier batch's ${name} were edited in place; edit a copy, or leave out readOnlyMasks`;
+      throw new MasklineError('MASKS_EDITED', reason, { stage: 'loader', kind: 'usage' });
+    }
   }
 }

@@ -1,4 +1,5 @@
-import { deserializeError, MasklineError } from '@maskline/core';
+import { MasklineError } from '@maskline/core';
+import { deserializeError } from '@maskline/core/engine';
 import type { Outcome } from '../slots/batch-maker.js';
 import type { Settings } from '../options.js';
 

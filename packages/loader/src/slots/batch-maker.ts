@@ -1,13 +1,18 @@
 import { setImmediate } from 'node:timers/promises';
-import { createTally, locateError, mergeTally } from '@maskline/core';
-import type { Allocate, BatchData, MasklineError, SerializedError, Tally } from '@maskline/core';
+import { createTally, locateError } from '@maskline/core';
+import type { Collator, MasklineError, Pipeline, Sample, Tally } from '@maskline/core';
+import { allInOrder, mergeTally, type SerializedError } from '@maskline/core/engine';
+import type { Delivery, Permit, ThreadMemory } from '../memory/thread-memory.js';
 import type { BatchPlan } from '../order/schedule.js';
-import { type FilledSlot, fillSlot, type Workbench } from './slot.js';
+import { type FilledSlot, fillSlot, type Workbench } from './fill-slot.js';
 import { StageClock } from './stage-clock.js';
+
+/** What filling a slot depends on, as data that can cross threads. */
+export type SlotRules = Pick<Workbench, 'seed' | 'evaluation' | 'onError' | 'groups'>;
 
 export interface Outcome {
   /** Absent after an error, if the work was cancelled, or if evaluation skipped every image. */
-  readonly data?: BatchData;
+  readonly delivery?: Delivery;
   readonly error?: MasklineError;
   readonly tally: Tally;
   /** In slot order. */
@@ -17,17 +22,28 @@ export interface Outcome {
 /** Makes batches on one thread. The next starts to read and decode before this one is assembled. */
 export class BatchMaker {
   private filling: Promise<unknown> = Promise.resolve();
-
   private readonly bench: Workbench;
+  private readonly collator: Collator;
 
-  constructor(bench: Omit<Workbench, 'clocks'>) {
-    this.bench = { ...bench, clocks: { dataset: new StageClock('dataset'), transforms: new StageClock('transforms') } };
+  constructor(
+    parts: SlotRules & Pick<Workbench, 'dataset' | 'activity'>,
+    { transforms, collate }: Pipeline,
+    private readonly memory: ThreadMemory,
+  ) {
+    this.collator = collate;
+    this.bench = {
+      ...parts,
+      transforms,
+      stage: 'collate',
+      finish: (emitted) => allInOrder(emitted.map(async (sample) => collate.prepare(sample))),
+      pictures: memory.pictures,
+      clocks: { dataset: new StageClock('dataset'), transforms: new StageClock('transforms') },
+    };
   }
 
   /** Never rejects. */
-  async make(plan: BatchPlan, generation: number, allocate: Allocate): Promise<Outcome> {
-    const { activity, pipeline } = this.bench;
-    const wanted = (): boolean => activity.generation === generation;
+  async make(plan: BatchPlan, generation: number, permit: Permit): Promise<Outcome> {
+    const wanted = (): boolean => this.bench.activity.generation === generation;
     const filled = this.filling.then(() => this.fillSlots(plan, wanted));
     // Holds no result, or an idle thread would keep a batch of decoded images.
     this.filling = filled.then(() => undefined);
@@ -37,17 +53,15 @@ export class BatchMaker {
 
     const samples = slots.flatMap((slot) => slot.samples);
     let error = slots.at(-1)?.error;
-    let data: BatchData | undefined;
+    let delivery: Delivery | undefined;
     try {
-      if (!error && samples.length > 0 && wanted()) {
-        data = await activity.onBatch(async () => pipeline.collate.assemble(samples, allocate));
-      }
+      if (!error && samples.length > 0 && wanted()) delivery = await this.assemble(samples, permit);
     } catch (thrown) {
       error = locateError(thrown, { stage: 'collate' });
     }
     const tally = createTally();
     for (const slot of slots) mergeTally(tally, slot.tally);
-    return { data, error, tally, badFiles: slots.flatMap((slot) => [...slot.badFiles]) };
+    return { delivery, error, tally, badFiles: slots.flatMap((slot) => [...slot.badFiles]) };
   }
 
   /** Runs all slots at once, and gives them in order up to the first that failed. */
@@ -62,5 +76,14 @@ export class BatchMaker {
       if (failed) break;
     }
     return slots;
+  }
+
+  private async assemble(samples: readonly Sample[], permit: Permit): Promise<Delivery | undefined> {
+    const { collator, memory } = this;
+    const cost = collator.measure?.(samples);
+    if (!(await memory.admit(permit, cost))) return undefined;
+    return memory.fill(permit, cost?.bytes ?? 0, (allocate) =>
+      this.bench.activity.onBatch(async () => collator.assemble(samples, allocate)),
+    );
   }
 }

@@ -15,7 +15,12 @@ interface HostModule {
   wrapCollator(collator: Collator, data: unknown): Collator | Promise<Collator>;
 }
 
-export async function withHost(pipeline: Pipeline, host: Host | undefined): Promise<Pipeline> {
+/** The pipeline with the form of collator that the consumer asks for. */
+export async function forConsumer(
+  loaded: Pipeline,
+  { host, compact }: { readonly host?: Host; readonly compact?: boolean },
+): Promise<Pipeline> {
+  const pipeline = { ...loaded, collate: (compact && loaded.collate.compact?.()) || loaded.collate };
   if (!host) return pipeline;
   try {
     const module = (await import(moduleUrl(host.module).href)) as HostModule;

@@ -1,9 +1,17 @@
 import { pathToFileURL } from 'node:url';
 import { badOption, definePipeline, isMasklineError, MasklineError } from '@maskline/core';
 import type { Pipeline, PipelineDefinition } from '@maskline/core';
-import { isModule, type Settings } from '../options.js';
 
-export type PipelineSource = Pick<Settings, 'pipeline' | 'options' | 'collate' | 'evaluation'>;
+export interface PipelineSource {
+  readonly pipeline: string | URL | PipelineDefinition<never> | Pipeline;
+  readonly options: Readonly<Record<string, unknown>>;
+  /** Replaces some of the collator's options. */
+  readonly collate: Readonly<Record<string, unknown>>;
+  readonly evaluation: boolean;
+}
+
+export const isModule = (pipeline: unknown): pipeline is string | URL =>
+  typeof pipeline === 'string' || pipeline instanceof URL;
 
 export function moduleUrl(module: string | URL): URL {
   return module instanceof URL || /^(file|data):/.test(module) ? new URL(module) : pathToFileURL(module);

@@ -1,26 +1,25 @@
-import { createBufferPool, type Pipeline } from '@maskline/core';
+import type { Dataset, Pipeline } from '@maskline/core';
+import type { ThreadMemory } from '../memory/thread-memory.js';
 import { Activity } from '../slots/activity.js';
-import { BatchMaker } from '../slots/batch-maker.js';
-import type { Groups } from '../order/groups.js';
-import type { Settings } from '../options.js';
+import { BatchMaker, type SlotRules } from '../slots/batch-maker.js';
 import { blame, type Runner } from './runner.js';
 
 /** Makes batches on the calling thread. */
-export function createInlineRunner(settings: Settings, groups: Groups, pipeline: Pipeline): Runner {
-  const { dataset, seed, evaluation, onError } = settings;
-  const activity = Activity.forBatchesOf(settings.batchSize);
-  const maker = new BatchMaker({ dataset, seed, evaluation, onError, groups, pipeline, activity });
-  let pool: ReturnType<typeof createBufferPool> | undefined = createBufferPool();
+export function createInlineRunner(
+  { dataset, batchSize }: { readonly dataset: Dataset; readonly batchSize: number },
+  rules: SlotRules,
+  pipeline: Pipeline,
+  memory: ThreadMemory,
+): Runner {
+  const activity = Activity.forBatchesOf(batchSize);
+  const maker = new BatchMaker({ ...rules, dataset, activity }, pipeline, memory);
   return {
     started: Promise.resolve(),
-    submit: (plan) => maker.make(plan, activity.generation, (pool ?? createBufferPool()).allocate),
-    recycle: (buffers) => pool?.recycle(buffers),
+    submit: (plan, ticket) => maker.make(plan, activity.generation, ticket),
+    // A batch on this thread takes its spare when it needs it.
+    offerSpares: () => undefined,
     cancel: () => activity.cancelWork(),
     overdue: (plan, problem) => blame({ code: 'TIMEOUT', problem, dataset, activity, plan }),
-    close() {
-      activity.cancelWork();
-      pool = undefined;
-      return Promise.resolve();
-    },
+    close: () => Promise.resolve(activity.cancelWork()),
   };
 }

@@ -1,29 +1,43 @@
-import { releasable } from '@maskline/core';
-import type { Outcome } from '../slots/batch-maker.js';
+import type { MemoryOwner, Ticket } from '../memory/owner.js';
 import type { Settings } from '../options.js';
-import type { Runner } from './runner.js';
 import type { BatchPlan, Schedule } from '../order/schedule.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import type { Runner } from './runner.js';
 
 export interface Order {
   readonly step: number;
   readonly plan: BatchPlan;
+  readonly ticket: Ticket;
   readonly outcome: Promise<Outcome>;
   done: boolean;
 }
 
-/** Keeps a bounded number of batches on order, in step order and across epochs. Only reads make it order more. */
+/** The batches made ahead. A consumer that is slower than the workers would only fill a deep queue with large ones. */
+export const depthsOf = ({ prefetch, workers }: Settings): { relaxed: number; starved: number } => ({
+  relaxed: prefetch ?? workers + 1,
+  starved: prefetch ?? 2 * workers + 1,
+});
+
+/**
+ * Keeps a bounded number of batches on order, in step order and across epochs. Only reads make it order more;
+ * what a read could not order for want of memory follows when a release makes room.
+ */
 export class Prefetcher {
-  private orders: Order[] = [];
-  private readonly depth: { readonly relaxed: number; readonly starved: number };
+  private readonly orders: Order[] = [];
+  /** The depth that the latest read asked for. */
+  private ahead = 0;
+  private nextStep = 0;
 
   constructor(
     private readonly settings: Settings,
     private readonly schedule: Schedule,
     private readonly runner: Runner,
+    private readonly memory: MemoryOwner,
   ) {
-    // A consumer that is slower than the workers would only fill a deep queue with large batches.
-    const { prefetch, workers } = settings;
-    this.depth = { relaxed: prefetch ?? workers + 1, starved: prefetch ?? 2 * workers + 1 };
+    memory.onRelease = () => {
+      runner.offerSpares();
+      this.topUp();
+    };
   }
 
   /** The first step from this one on at which this rank has a batch. */
@@ -34,29 +48,50 @@ export class Prefetcher {
 
   /** The next batch from this step on, or nothing at the end. Orders those that follow it. */
   take(from: number): Order | undefined {
-    const ahead = this.orders[0]?.done ? this.depth.relaxed : this.depth.starved;
-    const { stepsPerEpoch, batchesPerEpoch } = this.schedule;
-    while (batchesPerEpoch > 0 && this.orders.length <= ahead) {
-      const last = this.orders.at(-1);
-      const step = this.ownStepFrom(last ? last.step + 1 : from);
-      const epoch = Math.floor(step / stepsPerEpoch);
-      if (epoch >= this.settings.epochs) break;
-      const plan = this.schedule.plan(epoch, step % stepsPerEpoch);
-      const order: Order = { step, plan, outcome: this.runner.submit(plan), done: false };
-      void order.outcome.then(() => (order.done = true));
-      this.orders.push(order);
+    this.ahead = depthsOf(this.settings)[this.orders[0]?.done ? 'relaxed' : 'starved'];
+    if (this.orders.length === 0) {
+      this.nextStep = from;
+      this.order();
     }
-    return this.orders.shift();
+    const order = this.orders.shift();
+    if (order) this.memory.hurry(order.ticket);
+    this.runner.offerSpares();
+    this.topUp();
+    return order;
   }
 
   discard(): void {
+    this.ahead = 0;
     this.runner.cancel();
-    for (const { outcome } of this.orders.splice(0)) {
-      void outcome.then(({ data }) => {
-        if (!data) return;
-        this.settings.host?.discard?.(data);
-        releasable(data, this.runner.recycle).release();
+    for (const { ticket, outcome } of this.orders.splice(0)) {
+      this.memory.cancel(ticket);
+      void outcome.then(({ delivery }) => {
+        if (!delivery) return;
+        this.settings.host?.discard?.(delivery.parcel.data);
+        this.memory.recover(delivery);
       });
     }
+  }
+
+  private topUp(): void {
+    while (this.orders.length < this.ahead && this.memory.hasRoom && this.order());
+  }
+
+  /** False at the end of the run. */
+  private order(): boolean {
+    const { stepsPerEpoch, batchesPerEpoch } = this.schedule;
+    const step = this.ownStepFrom(this.nextStep);
+    const epoch = Math.floor(step / stepsPerEpoch);
+    if (batchesPerEpoch === 0 || epoch >= this.settings.epochs) return false;
+    const plan = this.schedule.plan(epoch, step % stepsPerEpoch);
+    const ticket = this.memory.issue();
+    const order: Order = { step, plan, ticket, outcome: this.runner.submit(plan, ticket), done: false };
+    void order.outcome.then(({ delivery }) => {
+      order.done = true;
+      if (delivery) this.memory.made(ticket, delivery);
+    });
+    this.orders.push(order);
+    this.nextStep = step + 1;
+    return true;
   }
 }

@@ -1,15 +1,17 @@
-import { type Dataset, MasklineError, type NamedBuffers } from '@maskline/core';
+import { type Dataset, MasklineError } from '@maskline/core';
+import type { Ticket } from '../memory/owner.js';
 import type { Activity } from '../slots/activity.js';
 import type { Outcome } from '../slots/batch-maker.js';
 import type { BatchPlan } from '../order/schedule.js';
-import { summaryPlace } from '../slots/slot.js';
+import { summaryPlace } from '../slots/locate.js';
 
 /** Where batches are made: on worker threads, or on this one. */
 export interface Runner {
   readonly started: Promise<unknown>;
   /** Never rejects, and never settles if its thread is lost. */
-  submit(plan: BatchPlan): Promise<Outcome>;
-  readonly recycle: (buffers: NamedBuffers) => void;
+  submit(plan: BatchPlan, ticket: Ticket): Promise<Outcome>;
+  /** Sends released memory to the batches under way that have none yet. */
+  offerSpares(): void;
   /** Gives up all that was submitted. */
   cancel(): void;
   /** The error for a batch that does not come. */

@@ -1,19 +1,21 @@
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { deserializeError, locateError, serializeError } from '@maskline/core';
-import type { Dataset, MasklineError, NamedBuffers } from '@maskline/core';
+import { type Dataset, locateError, type MasklineError } from '@maskline/core';
+import { deserializeError, serializeError } from '@maskline/core/engine';
+import type { Ticket } from '../memory/owner.js';
+import { type Spare, transferablesOf } from '../memory/transport.js';
+import type { Settings } from '../options.js';
+import type { BatchPlan } from '../order/schedule.js';
 import { Activity } from '../slots/activity.js';
 import type { Outcome } from '../slots/batch-maker.js';
-import { type FromWorker, isTransferable, type ToWorker, type WorkerSetup } from './messages.js';
-import type { Settings } from '../options.js';
+import { getLocated } from '../slots/locate.js';
+import { type FromWorker, type ToWorker, winRace, type WorkerSetup } from './messages.js';
 import { blame } from './runner.js';
-import type { BatchPlan } from '../order/schedule.js';
-import { getLocated } from '../slots/slot.js';
-import { listDirt, noteDirt } from '../memory/zeroing.js';
 
 export interface Job {
   readonly plan: BatchPlan;
-  readonly finish: (outcome: Outcome) => void;
+  readonly ticket: Ticket;
+  readonly finish: (outcome: Outcome, unused?: Spare) => void;
 }
 
 /** How long a thread gets to finish its native calls, and then to end, in milliseconds. */
@@ -27,9 +29,7 @@ const ENTRY = `import ${JSON.stringify(new URL('./worker.js', import.meta.url).h
 export class WorkerHandle {
   readonly activity: Activity;
   readonly started: Promise<void>;
-  readonly jobs = new Map<number, Job>();
-  /** Sets of buffers that the worker was sent and has not used. */
-  spareBuffers = 0;
+  readonly jobs = new Map<number, Job & { readonly race: Int32Array }>();
   private readonly dataset: Dataset;
   private readonly worker: Worker;
   private jobsSent = 0;
@@ -46,6 +46,7 @@ export class WorkerHandle {
         if (message.type === 'started') resolve();
         else if (message.type === 'failed') fail(deserializeError(message.error));
         else if (message.type === 'get') void this.sendSample(message.id, message.index);
+        else if (message.type === 'ask') void this.answer(message);
         else this.receive(message);
       });
     });
@@ -60,15 +61,20 @@ export class WorkerHandle {
     this.worker.unref();
   }
 
-  start(job: Job, shared: boolean): void {
-    this.jobs.set(++this.jobsSent, job);
-    this.send({ type: 'make', id: this.jobsSent, plan: job.plan, generation: this.activity.generation, shared });
+  start(job: Job): void {
+    const [id, race] = [++this.jobsSent, new Int32Array(new SharedArrayBuffer(4))];
+    const { credit, mayShare } = job.ticket;
+    this.jobs.set(id, { ...job, race });
+    // First, or a quick job would go on without.
+    this.supply(id);
+    this.send({ type: 'make', id, plan: job.plan, generation: this.activity.generation, credit, mayShare, race });
   }
 
-  supply(buffers: NamedBuffers): void {
-    this.spareBuffers++;
-    const list = Object.values(buffers);
-    this.send({ type: 'buffers', buffers, dirt: listDirt(list) }, list.filter(isTransferable));
+  /** Sends released memory to a job, unless it has some or has gone on without. */
+  supply(id: number): void {
+    const job = this.jobs.get(id);
+    const spare = job?.ticket.hasSpare && winRace(job.race) && job.ticket.takeSpare();
+    if (spare) this.send({ type: 'spare', id, spare }, transferablesOf(spare));
   }
 
   blame(code: string, problem: string, cause?: unknown): MasklineError {
@@ -89,20 +95,24 @@ export class WorkerHandle {
     this.worker.postMessage(message, transfer);
   }
 
-  private receive({ id, outcome, dirt, error }: Extract<FromWorker, { type: 'made' }>): void {
-    noteDirt(dirt);
+  private receive({ id, outcome, unused, error }: Extract<FromWorker, { type: 'made' }>): void {
     const job = this.jobs.get(id);
     this.jobs.delete(id);
-    if (outcome.data && this.spareBuffers > 0) this.spareBuffers--;
-    job?.finish({ ...outcome, error: error && deserializeError(error) });
+    job?.finish({ ...outcome, error: error && deserializeError(error) }, unused);
+  }
+
+  private async answer({ id, job, bytes }: Extract<FromWorker, { type: 'ask' }>): Promise<void> {
+    const granted = (await this.jobs.get(job)?.ticket.ask(bytes)) ?? false;
+    this.supply(job);
+    this.send({ type: 'reply', id, value: granted });
   }
 
   private async sendSample(id: number, index: number): Promise<void> {
     try {
       const sample = { ...(await getLocated(this.dataset, index)), context: undefined };
-      this.send({ type: 'sample', id, reply: { sample } });
+      this.send({ type: 'reply', id, value: { sample } });
     } catch (error) {
-      this.send({ type: 'sample', id, reply: { error: serializeError(error) } });
+      this.send({ type: 'reply', id, value: { error: serializeError(error) } });
     }
   }
 }

@@ -1,16 +1,15 @@
-import type { MasklineError, NamedBuffers } from '@maskline/core';
-import type { Outcome } from '../slots/batch-maker.js';
-import type { Groups } from '../order/groups.js';
-import { moduleUrl } from '../slots/load-pipeline.js';
+import type { MasklineError } from '@maskline/core';
+import type { MemoryOwner, Ticket } from '../memory/owner.js';
 import type { Settings } from '../options.js';
-import { blame, type Runner } from './runner.js';
 import type { BatchPlan } from '../order/schedule.js';
+import type { Outcome } from '../slots/batch-maker.js';
+import { moduleUrl } from '../slots/load-pipeline.js';
+import type { WorkerSetup } from './messages.js';
+import { blame, type Runner } from './runner.js';
 import { GRACE, type Job, WorkerHandle } from './worker-handle.js';
 
 /** One to assemble and one to decode, so that a worker never waits for the main thread. */
 const JOBS_PER_WORKER = 2;
-
-const MOST_HELD_SHARED = 4;
 
 const living = new Set<WorkerHandle>();
 
@@ -21,26 +20,23 @@ function settleBeforeExit(): void {
   for (const { activity } of living) activity.blockWhileBusy(until);
 }
 
-/** Gives each batch to the worker with the least to do, and released buffers to the one that needs them next. */
+/** Gives each batch to the worker with the least to do. */
 export class WorkerPool implements Runner {
   readonly started: Promise<unknown>;
   private workers: WorkerHandle[];
   private waiting: Job[] = [];
-  private freeBuffers: NamedBuffers[] = [];
-  /** Batches that were made and have not come back. */
-  private unreleased = 0;
 
   constructor(
     private readonly settings: Settings,
-    groups: Groups,
+    terms: Pick<WorkerSetup, 'rules' | 'memory'>,
+    private readonly owner: MemoryOwner,
     fail: (error: MasklineError) => void,
   ) {
-    const { dataset, options, collate, seed, evaluation, onError, host, readOnlyMasks } = settings;
+    const { dataset, options, collate, evaluation, host, compact } = settings;
     const setup = {
+      ...terms,
       source: { pipeline: moduleUrl(settings.pipeline as string | URL).href, options, collate, evaluation },
-      host: host && { module: host.module, data: host.data },
-      rules: { seed, evaluation, onError, groups },
-      readOnlyMasks,
+      consumer: { host: host && { module: host.module, data: host.data }, compact },
       dataset: { length: dataset.length, shared: dataset.shared },
     };
     this.workers = Array.from({ length: settings.workers }, () => new WorkerHandle(settings, setup, fail));
@@ -49,24 +45,24 @@ export class WorkerPool implements Runner {
     for (const worker of this.workers) living.add(worker);
   }
 
-  submit(plan: BatchPlan): Promise<Outcome> {
+  submit(plan: BatchPlan, ticket: Ticket): Promise<Outcome> {
     return new Promise((resolve) => {
-      const finish = (outcome: Outcome): void => {
-        if (outcome.data) this.unreleased++;
+      const finish: Job['finish'] = (outcome, unused) => {
+        if (unused) this.owner.keep(unused);
         this.dispatch();
         resolve(outcome);
       };
-      this.waiting.push({ plan, finish });
+      this.waiting.push({ plan, ticket, finish });
       this.dispatch();
     });
   }
 
-  readonly recycle = (buffers: NamedBuffers): void => {
-    this.unreleased--;
-    const wanted = this.workers.length > 0 && this.freeBuffers.length <= this.deepestQueue + 1;
-    if (wanted && Object.keys(buffers).length > 0) this.freeBuffers.push(buffers);
-    this.dispatch();
-  };
+  /** Each worker's first job comes before any second one, since it needs its memory sooner. */
+  offerSpares(): void {
+    for (let round = 0; round < JOBS_PER_WORKER; round++) {
+      for (const worker of this.workers) if (round < worker.jobs.size) worker.supply([...worker.jobs.keys()][round]);
+    }
+  }
 
   cancel(): void {
     this.waiting = [];
@@ -84,31 +80,20 @@ export class WorkerPool implements Runner {
 
   async close(): Promise<void> {
     const { workers } = this;
-    [this.workers, this.waiting, this.freeBuffers] = [[], [], []];
+    [this.workers, this.waiting] = [[], []];
     await Promise.all(workers.map((worker) => worker.stop()));
     for (const worker of workers) living.delete(worker);
     if (living.size === 0) process.off('exit', settleBeforeExit);
   }
 
-  private get deepestQueue(): number {
-    return this.settings.prefetch ?? JOBS_PER_WORKER * this.workers.length + 1;
-  }
-
-  /** V8 does not count shared memory, so it would not collect such batches for a caller who never releases them. */
-  private get mayShare(): boolean {
-    return this.settings.sharedBuffers && this.unreleased < this.deepestQueue + MOST_HELD_SHARED;
-  }
-
-  /** In rounds, so that no worker gets a second of anything while another lacks its first. */
+  /** In rounds, so that no worker gets a second job while another lacks its first. */
   private dispatch(): void {
     for (let round = 1; round <= JOBS_PER_WORKER; round++) {
       for (const worker of this.workers) {
         const job = worker.jobs.size < round ? this.waiting.shift() : undefined;
-        const needsBuffers = worker.spareBuffers < round && (job || worker.jobs.size >= round);
-        const buffers = needsBuffers ? this.freeBuffers.pop() : undefined;
-        if (buffers) worker.supply(buffers);
-        if (job) worker.start(job, this.mayShare);
+        if (job) worker.start(job);
       }
     }
+    this.offerSpares();
   }
 }

@@ -1,30 +1,36 @@
 // The entry point of a worker thread.
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { createBufferPool, createContext, deserializeError, locateError } from '@maskline/core';
-import { serializeError, tensorsOf } from '@maskline/core';
-import type { Allocate, Sample } from '@maskline/core';
+import { locateError, type Sample } from '@maskline/core';
+import { createContext, deserializeError, serializeError } from '@maskline/core/engine';
+import { ThreadMemory } from '../memory/thread-memory.js';
+import { type Spare, transferablesOf } from '../memory/transport.js';
 import { Activity } from '../slots/activity.js';
 import { BatchMaker } from '../slots/batch-maker.js';
-import { withHost } from '../slots/host.js';
+import { forConsumer } from '../slots/host.js';
 import { loadPipeline } from '../slots/load-pipeline.js';
-import { type FromWorker, isTransferable, type SampleReply, type ToWorker, type WorkerSetup } from './messages.js';
-import type { SampleSource } from '../slots/slot.js';
-import { clearAll, clearDirt, forgetDirt, listDirt, noteDirt } from '../memory/zeroing.js';
+import type { SampleSource } from '../slots/locate.js';
+import type { FromWorker, MakeRequest, SampleReply, ToWorker, WorkerSetup } from './messages.js';
+import { winRace } from './messages.js';
 
 const port = parentPort as MessagePort;
 const setup = workerData as WorkerSetup;
-const pool = createBufferPool(clearAll);
-const awaitedSamples = new Map<number, (reply: SampleReply) => void>();
+const awaitedReplies = new Map<number, (value: never) => void>();
+const spares = new Map<number, Spare>();
+const awaitedSpares = new Map<number, () => void>();
 let requests = 0;
 
 const send = (message: FromWorker, transfer?: ArrayBuffer[]): void => port.postMessage(message, transfer);
 const giveUp = (error: unknown): void => send({ type: 'failed', error: serializeError(error) });
 
-async function getFromMainThread(index: number): Promise<Sample> {
-  const reply = await new Promise<SampleReply>((resolve) => {
-    awaitedSamples.set(++requests, resolve);
-    send({ type: 'get', id: requests, index });
+function request<Reply>(message: (id: number) => FromWorker): Promise<Reply> {
+  return new Promise((resolve) => {
+    awaitedReplies.set(++requests, resolve);
+    send(message(requests));
   });
+}
+
+async function getFromMainThread(index: number): Promise<Sample> {
+  const reply = await request<SampleReply>((id) => ({ type: 'get', id, index }));
   if ('error' in reply) throw deserializeError(reply.error);
   return { ...reply.sample, context: createContext() };
 }
@@ -37,56 +43,45 @@ async function openDataset({ length, shared }: WorkerSetup['dataset']): Promise<
   return module.attachDataset(shared.data);
 }
 
-/** Adds each buffer that it gives out to `allocated`. */
-function allocator(shared: boolean, allocated: Set<ArrayBufferLike>): Allocate {
-  const take = (name: string, byteLength: number, zeroed: boolean): Uint8Array => {
-    const bytes = pool.allocate(name, byteLength, zeroed, shared);
-    allocated.add(bytes.buffer);
-    return bytes;
-  };
-  const allocate: Allocate = (...request) => {
-    const bytes = take(...request);
-    forgetDirt(bytes.buffer);
-    return bytes;
-  };
-  const sparse: Allocate['sparse'] = (name, byteLength, written) => {
-    const bytes = take(name, byteLength, false);
-    clearDirt(name, bytes, written);
-    return bytes;
-  };
-  return setup.readOnlyMasks && shared ? Object.assign(allocate, { sparse }) : allocate;
+async function receiveSpare(job: number): Promise<Spare | undefined> {
+  if (!spares.has(job)) await new Promise<void>((resolve) => awaitedSpares.set(job, resolve));
+  const spare = spares.get(job);
+  spares.delete(job);
+  awaitedSpares.delete(job);
+  return spare;
 }
 
-async function make(
-  maker: BatchMaker,
-  { id, plan, generation, shared }: Extract<ToWorker, { type: 'make' }>,
-): Promise<void> {
-  const allocated = new Set<ArrayBufferLike>();
-  const { error, ...outcome } = await maker.make(plan, generation, allocator(shared, allocated));
-  // Other memory is copied: a hook may keep a tensor, such as its anchors, for the next batch.
-  const used = new Set(Object.values(outcome.data ? tensorsOf(outcome.data) : {}).map(({ data }) => data.buffer));
-  const transfer = [...used].filter((buffer) => allocated.has(buffer)).filter(isTransferable);
-  send({ type: 'made', id, outcome, dirt: listDirt(used), error: error && serializeError(error) }, transfer);
+async function make(maker: BatchMaker, { id, plan, generation, credit, mayShare, race }: MakeRequest): Promise<void> {
+  let taken = false;
+  const takeSpare = (): Promise<Spare | undefined> | undefined => {
+    taken = true;
+    return winRace(race) ? undefined : receiveSpare(id);
+  };
+  const ask = (bytes: number): Promise<boolean> => request((asking) => ({ type: 'ask', id: asking, job: id, bytes }));
+  const { error, ...outcome } = await maker.make(plan, generation, { credit, mayShare, ask, takeSpare });
+  const unused = taken ? undefined : await takeSpare();
+  const transfer = outcome.delivery?.parcel.transfer ?? transferablesOf(unused);
+  send({ type: 'made', id, outcome, unused, error: error && serializeError(error) }, transfer);
 }
 
 async function serve(): Promise<void> {
   const attaching = openDataset(setup.dataset).catch((error: unknown) => {
     throw locateError(error, { stage: 'attachDataset' });
   });
-  const loading = loadPipeline(setup.source).then((loaded) => withHost(loaded, setup.host));
-  const [dataset, pipeline] = await Promise.all([attaching, loading]);
+  const loading = loadPipeline(setup.source).then((loaded) => forConsumer(loaded, setup.consumer));
+  const [dataset, pipeline, memory] = await Promise.all([attaching, loading, ThreadMemory.open(setup.memory)]);
   const activity = new Activity(setup.activity);
   activity.followCallbacks();
-  const maker = new BatchMaker({ ...setup.rules, dataset, pipeline, activity });
+  const maker = new BatchMaker({ ...setup.rules, dataset, activity }, pipeline, memory);
   port.on('message', (message: ToWorker) => {
     if (message.type === 'make') {
       make(maker, message).catch(giveUp);
-    } else if (message.type === 'buffers') {
-      noteDirt(message.dirt);
-      pool.recycle(message.buffers);
+    } else if (message.type === 'spare') {
+      spares.set(message.id, message.spare);
+      awaitedSpares.get(message.id)?.();
     } else {
-      awaitedSamples.get(message.id)?.(message.reply);
-      awaitedSamples.delete(message.id);
+      awaitedReplies.get(message.id)?.(message.value as never);
+      awaitedReplies.delete(message.id);
     }
   });
   send({ type: 'started' });

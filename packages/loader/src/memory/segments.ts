@@ -1,10 +1,23 @@
-import type { SystemMemory } from './system-memory.js';
+/** The Linux calls behind shared memory, for which Node has no API. */
+export interface SystemMemory {
+  /** The address of a shared mapping of part of a file, or `undefined` if the system refuses. */
+  map(descriptor: number, offset: number, length: number): bigint | undefined;
+  /** Gives part of a file real pages. Touching one that the file system cannot supply would be a SIGBUS. */
+  reserve(descriptor: number, offset: number, length: number): boolean;
+  /** Maps many pages in one call, which is cheaper than a fault for each. Kernels before 5.14 ignore it. */
+  populate(address: bigint, length: number): void;
+  /** Gives mapped pages back to the system. They read as zero afterwards. */
+  remove(address: bigint, length: number): boolean;
+  view(address: bigint, length: number): ArrayBuffer;
+}
 
-/** A sparse, nameless file that Python made: `count` segments of `segmentBytes`, each for one batch at a time. */
+/** A sparse, nameless file that the consumer made: `count` segments of `segmentBytes`, each for one batch at a time. */
 export interface SharedFile {
   readonly descriptor: number;
   readonly count: number;
   readonly segmentBytes: number;
+  /** The URL of a module that exports `loadSystemMemory()`. It needs native code, which the loader does without. */
+  readonly system: string;
 }
 
 /** What all threads know of the segments. Only the thread that claimed one touches its address and size. */
@@ -28,29 +41,33 @@ export function createSegmentTable(file: SharedFile): SegmentTable {
   };
 }
 
-/** Takes the first free segment, so that few are ever warmed up. Never waits: Python may keep all for good. */
-export function claimSegment({ claimed }: SegmentTable): number | undefined {
-  for (let segment = 0; segment < claimed.length; segment++) {
-    if (Atomics.compareExchange(claimed, segment, 0, 1) === 0) return segment;
-  }
-  return undefined;
-}
-
-export function freeSegment({ claimed }: SegmentTable, segment: number): void {
-  Atomics.store(claimed, segment, 0);
-}
-
 /** One thread's access to the bytes of the segments that it claims. */
-export class SegmentMemory {
+export class Segments {
   /** Kept, because V8 counts each new view as an allocation and collects garbage to make up for it. */
   private readonly views = new Map<number, ArrayBuffer>();
   /** A refusal is slow, since the system first takes all that it can. */
   private smallestRefused = Infinity;
 
   constructor(
-    readonly table: SegmentTable,
+    private readonly table: SegmentTable,
     private readonly system: SystemMemory,
   ) {}
+
+  /** Takes the first free segment. Never waits: the consumer may keep all for good. */
+  claim(): number | undefined {
+    const { claimed } = this.table;
+    for (let segment = 0; segment < claimed.length; segment++) {
+      if (Atomics.compareExchange(claimed, segment, 0, 1) === 0) return segment;
+    }
+    return undefined;
+  }
+
+  /** Gives a claimed segment up, with its pages. */
+  free(segment: number): void {
+    const { claimed, addresses, reserved } = this.table;
+    if (reserved[segment] > 0 && this.system.remove(addresses[segment], reserved[segment])) reserved[segment] = 0;
+    Atomics.store(claimed, segment, 0);
+  }
 
   /** Gives `undefined` if there is no room. */
   bytes(segment: number, start: number, length: number, zeroed: boolean): Uint8Array | undefined {
@@ -63,7 +80,7 @@ export class SegmentMemory {
       this.views.set(segment, view);
     }
     const bytes = new Uint8Array(view, start, length);
-    // New pages are zero already. Of the old ones all are cleared: Python may have written anywhere.
+    // New pages are zero already. Of the old ones all are cleared: the consumer may have written anywhere.
     return zeroed ? bytes.fill(0, 0, Math.max(usedBefore - start, 0)) : bytes;
   }
 

@@ -1,0 +1,77 @@
+import { badOption, MasklineError } from '@maskline/core';
+import { type BatchCost, describeBytes } from '@maskline/core/engine';
+import type { MachineShare } from './machine.js';
+
+const MIB = 2 ** 20;
+const LARGEST_DEFAULT = 4096 * MIB;
+
+/** The model, Python and the system's file cache need the rest. */
+const DEFAULT_SHARE = 1 / 4;
+
+/** With less, a worker's own heap and its share of the pictures would leave no room for its batches. */
+const LEAST_FOR_A_WORKER = 128 * MIB;
+
+const PICTURES_SHARE = 1 / 4;
+
+/** Two batches of mosaics of COCO-sized images. Holding more gains nothing. */
+const MOST_PICTURES_A_THREAD = 192 * MIB;
+
+export const defaultBudget = ({ bytes }: MachineShare): number =>
+  Math.floor(Math.min(bytes * DEFAULT_SHARE, LARGEST_DEFAULT));
+
+export const defaultWorkers = ({ cores }: MachineShare, budget: number): number =>
+  Math.max(Math.min(cores, Math.floor(budget / LEAST_FOR_A_WORKER)), 1);
+
+export interface BudgetRequest {
+  /** The user's, if there is one. */
+  readonly memoryBudget?: number;
+  readonly machine: MachineShare;
+  readonly workers: number;
+  readonly prefetch?: number;
+}
+
+/** A budget in its parts, in bytes. */
+export interface Budget {
+  readonly cache: number;
+  /** For each thread that makes batches. */
+  readonly pictures: number;
+  readonly batches: number;
+  /** A batch, or one sample's pictures, past this is refused. Infinite unless the user gave the budget. */
+  readonly limit: number;
+}
+
+export function divideBudget({ memoryBudget, machine, workers, prefetch }: BudgetRequest, cacheBytes = 0): Budget {
+  const given = memoryBudget !== undefined;
+  if (given && cacheBytes >= memoryBudget) {
+    throw badOption(
+      'loader',
+      'cacheBytes',
+      `less than the memoryBudget of ${memoryBudget}, which covers it`,
+      cacheBytes,
+    );
+  }
+  // A cache or a prefetch that the user asked for wins over a budget that the user did not.
+  const rest = given ? memoryBudget - cacheBytes : defaultBudget(machine);
+  const threads = Math.max(workers, 1);
+  const pictures = Math.floor(Math.min((rest * PICTURES_SHARE) / threads, MOST_PICTURES_A_THREAD));
+  return {
+    cache: Math.min(cacheBytes, machine.totalBytes),
+    pictures,
+    batches: given || prefetch === undefined ? rest - threads * pictures : Infinity,
+    limit: given ? rest : Infinity,
+  };
+}
+
+export function expectWithin(limit: number, { bytes, cause, remedy, place }: BatchCost): void {
+  if (bytes <= limit) return;
+  const reason =
+    `a batch with ${cause} takes ${describeBytes(bytes)}, but the budget leaves it ${describeBytes(limit)}; ` +
+    `use ${remedy}, a smaller batch, or a higher memoryBudget`;
+  throw new MasklineError('OVER_BUDGET', reason, {
+    stage: 'loader',
+    ...place,
+    expected: limit,
+    actual: bytes,
+    kind: 'run',
+  });
+}
