@@ -1,10 +1,9 @@
 import { type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
-import { createDecodeCache, decodeSample } from '@maskline/pixels';
 import { batchCost, checkBudget } from './budget.js';
 import { compactForm } from './compact.js';
-import { batchFormat, imageType } from './format.js';
+import { batchFormat } from './format.js';
 import { runHooks } from './hooks.js';
-import { imageTensor } from './image-tensor.js';
+import { ImageTensors } from './image-tensor.js';
 import { labelTensors } from './label-tensors.js';
 import { maskTensors } from './mask-tensors.js';
 import { type CollatorOptions, decidingOptions, resolveOptions } from './options.js';
@@ -19,9 +18,8 @@ function timed<T>({ context }: Sample, stage: string, work: () => T): T {
 /** Describes a pipeline's batches. A loader runs it; in a plain stream, use `collate`. */
 export function collator(options: CollatorOptions = {}): Collator {
   const settings = resolveOptions(options);
-  const { hooks, cacheBytes, reducedDecode, crowds, groupByAspect } = settings;
-  const decoding = { reducedDecode, cache: cacheBytes > 0 ? createDecodeCache(cacheBytes) : undefined };
-  const doneWithPixels = new WeakMap<Sample, () => void>();
+  const { hooks, cacheBytes, crowds, groupByAspect } = settings;
+  const imageTensors = new ImageTensors(settings);
   const own: Collator = {
     options: decidingOptions(settings),
     groupByAspect,
@@ -37,9 +35,7 @@ export function collator(options: CollatorOptions = {}): Collator {
 
     async prepare(sample) {
       const wanted = crowds === 'drop' ? keepInstances(sample, 'crowd', ({ crowd }) => !crowd) : sample;
-      const settled = timed(sample, 'masks', () => settle(wanted));
-      doneWithPixels.set(settled, await decodeSample(settled, decoding));
-      return settled;
+      return imageTensors.prepare(timed(sample, 'masks', () => settle(wanted)));
     },
 
     async assemble(samples, allocate) {
@@ -50,8 +46,7 @@ export function collator(options: CollatorOptions = {}): Collator {
       const format = batchFormat(samples, settings);
       checkBudget(batchCost(samples, format, settings), settings.maxBytes);
       const labels = labelTensors(samples, format);
-      const images = await imageTensor(samples, format, imageType(format, settings), allocate, decoding);
-      for (const sample of samples) doneWithPixels.get(sample)?.();
+      const images = await imageTensors.assemble(samples, format, allocate);
       const masks = timed(first, 'masks', () => maskTensors(samples, format, settings.masks, allocate));
       const extra = hooks.length > 0 ? timed(first, 'hooks', () => runHooks(hooks, samples, format, allocate)) : {};
       return { images, ...labels, ...masks, extra, format };

@@ -1,28 +1,70 @@
-import type { Allocate, BatchData, BatchFormat, Sample } from '@maskline/core';
-import { type DecodeSampleOptions, renderInto } from '@maskline/pixels';
+import type { Allocate, BatchData, BatchFormat, Sample, Size } from '@maskline/core';
+import { createDecodeCache, type DecodeCache, decodeSample, type DecodeSampleOptions } from '@maskline/pixels';
+import { type RenderForm, renderInto } from '@maskline/pixels';
+import { batchFormat, imageType } from './format.js';
+import type { Settings } from './options.js';
 
-export async function imageTensor(
-  samples: readonly Sample[],
-  format: BatchFormat,
-  type: 'float32' | 'uint8',
-  allocate: Allocate,
-  decoding: DecodeSampleOptions,
-): Promise<BatchData['images']> {
-  const { canvas, layout, normalization, normalized } = format;
-  const values = 3 * canvas.width * canvas.height;
-  const total = samples.length * values;
-  const bytes = allocate('images', type === 'float32' ? 4 * total : total, false);
-  const dims = [samples.length, ...(layout === 'chw' ? [3] : []), canvas.height, canvas.width];
-  if (layout === 'hwc') dims.push(3);
-  const images: BatchData['images'] =
-    type === 'float32'
-      ? { type, data: new Float32Array(bytes.buffer, bytes.byteOffset, total), dims }
-      : { type, data: bytes, dims };
-  const { width, height } = canvas;
+function formOf(format: BatchFormat, settings: Settings): RenderForm {
+  const { layout, normalization, normalized } = format;
   const { mean, std } = (normalized && normalization) || {};
-  for (const [index, sample] of samples.entries()) {
-    const data = images.data.subarray(index * values, (index + 1) * values);
-    await renderInto(sample, { data, width, height, layout, order: normalization?.order, mean, std }, decoding);
+  return { type: imageType(format, settings), layout, order: normalization?.order, mean, std };
+}
+
+function expectedForm(sample: Sample, settings: Settings): RenderForm | undefined {
+  try {
+    return formOf(batchFormat([sample], settings), settings);
+  } catch {
+    // Its batch will be refused for the same reason.
+    return undefined;
   }
-  return images;
+}
+
+function blankImages(
+  count: number,
+  { width, height }: Size,
+  { type, layout }: RenderForm,
+  allocate: Allocate,
+): BatchData['images'] {
+  const total = 3 * count * width * height;
+  const bytes = allocate('images', type === 'float32' ? 4 * total : total, false);
+  const dims = layout === 'chw' ? [count, 3, height, width] : [count, height, width, 3];
+  return type === 'float32'
+    ? { type, data: new Float32Array(bytes.buffer, bytes.byteOffset, total), dims }
+    : { type, data: bytes, dims };
+}
+
+/** Takes a collator's samples from their files to a batch's images. */
+export class ImageTensors {
+  private readonly cache?: DecodeCache;
+  private readonly doneWithPixels = new WeakMap<Sample['layers'], () => void>();
+
+  constructor(private readonly settings: Settings) {
+    if (settings.cacheBytes > 0) this.cache = createDecodeCache(settings.cacheBytes);
+  }
+
+  async prepare(sample: Sample): Promise<Sample> {
+    // Pixels that are made ready live as long as this list, so it must not be one that a dataset keeps.
+    const prepared = { ...sample, layers: [...sample.layers] };
+    const options = { ...this.decoding(sample), form: expectedForm(sample, this.settings) };
+    this.doneWithPixels.set(prepared.layers, await decodeSample(prepared, options));
+    return prepared;
+  }
+
+  async assemble(samples: readonly Sample[], format: BatchFormat, allocate: Allocate): Promise<BatchData['images']> {
+    const { width, height } = format.canvas;
+    const form = formOf(format, this.settings);
+    const images = blankImages(samples.length, format.canvas, form, allocate);
+    const values = 3 * width * height;
+    for (const [index, sample] of samples.entries()) {
+      const data = images.data.subarray(index * values, (index + 1) * values);
+      await renderInto(sample, { ...form, data, width, height }, this.decoding(sample));
+      this.doneWithPixels.get(sample.layers)?.();
+    }
+    return images;
+  }
+
+  /** A loader's cache, which all its threads share, stands in for the collator's own. */
+  private decoding({ context }: Sample): DecodeSampleOptions {
+    return { reducedDecode: this.settings.reducedDecode, cache: context.pictures?.cache ? undefined : this.cache };
+  }
 }

@@ -43,23 +43,20 @@ function sumTwo(out: usize, count: usize, bias: f32, a: usize, wa: f32, b: usize
   for (; out < end; out += 4, a += 4, b += 4) store<f32>(out, bias + load<f32>(a) * wa + load<f32>(b) * wb);
 }
 
-/** out = bias + wa a + wb b + wc c */
-export function sumThree(
-  out: usize, count: usize, bias: f32, a: usize, wa: f32, b: usize, wb: f32, c: usize, wc: f32,
-): void {
+/** out = wa a + wb b + wc c */
+export function sumThree(out: usize, count: usize, a: usize, wa: f32, b: usize, wb: f32, c: usize, wc: f32): void {
   const end = out + count * 4;
-  const base = f32x4.splat(bias);
   const va = f32x4.splat(wa);
   const vb = f32x4.splat(wb);
   const vc = f32x4.splat(wc);
   for (; out + 32 <= end; out += 32, a += 32, b += 32, c += 32) {
-    const first = addScaled(addScaled(base, v128.load(a), va), v128.load(b), vb);
-    const second = addScaled(addScaled(base, v128.load(a, 16), va), v128.load(b, 16), vb);
+    const first = addScaled(f32x4.mul(v128.load(a), va), v128.load(b), vb);
+    const second = addScaled(f32x4.mul(v128.load(a, 16), va), v128.load(b, 16), vb);
     v128.store(out, addScaled(first, v128.load(c), vc));
     v128.store(out, addScaled(second, v128.load(c, 16), vc), 16);
   }
   for (; out < end; out += 4, a += 4, b += 4, c += 4) {
-    store<f32>(out, bias + load<f32>(a) * wa + load<f32>(b) * wb + load<f32>(c) * wc);
+    store<f32>(out, load<f32>(a) * wa + load<f32>(b) * wb + load<f32>(c) * wc);
   }
 }
 

@@ -5,7 +5,7 @@ import { splitChannels } from './layout';
 import { keepBeyond, restoreBeyond, Rows } from './rows';
 import { Taps, tapsAt, UNIT_BITS } from './taps';
 
-/** src/render/upright-source.ts writes these fields, in this order. */
+/** src/render/records.ts names these fields, in this order. */
 @unmanaged
 export class Resize {
   /** Source rows that are at hand, from the first column that is read. */

@@ -1,4 +1,4 @@
-/** Where rows go. src/render/rows.ts writes these fields, in this order. */
+/** Where rows go. src/render/records.ts names these fields, in this order. */
 @unmanaged
 export class Rows {
   /** The row that the planes start with. */
@@ -7,19 +7,27 @@ export class Rows {
   step: i32;
   /** 4 for f32, which holds level x gain + bias. 1 for rounded levels. */
   valueBytes: i32;
-  // Then three planes, three gains and three biases, each by red, green and blue.
+  redPlane: usize;
+  greenPlane: usize;
+  bluePlane: usize;
+  redGain: f32;
+  greenGain: f32;
+  blueGain: f32;
+  redBias: f32;
+  greenBias: f32;
+  blueBias: f32;
 
   at(channel: i32, x: i32, y: i32): usize {
-    const plane = load<usize>(changetype<usize>(this) + 4 * channel, 12);
+    const plane = load<usize>(changetype<usize>(this) + 4 * channel, offsetof<Rows>('redPlane'));
     return plane + (y - this.top) * this.step + x * this.valueBytes;
   }
 
   gain(channel: i32): f32 {
-    return load<f32>(changetype<usize>(this) + 4 * channel, 24);
+    return load<f32>(changetype<usize>(this) + 4 * channel, offsetof<Rows>('redGain'));
   }
 
   bias(channel: i32): f32 {
-    return load<f32>(changetype<usize>(this) + 4 * channel, 36);
+    return load<f32>(changetype<usize>(this) + 4 * channel, offsetof<Rows>('redBias'));
   }
 }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import sharp from 'sharp';
 import { expect, test } from 'vitest';
-import { decodeBaseline } from '../dist/decode/jpeg/baseline-decoder.js';
+import { decodeBaseline } from './baseline-support.js';
 import { decodeFile, decodeWithLibjpeg, fixture, pillow, summarize } from './decode-support.js';
 
 // These call the WebAssembly decoder itself: through `decode`, sharp would cover for it if it gave up.

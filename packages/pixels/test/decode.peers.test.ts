@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runPeer } from '../../../test/support/python.js';
 import { describeShared, sharedPath } from '../../../test/support/shared-data.js';
-import { decodeBaseline } from '../dist/decode/jpeg/baseline-decoder.js';
+import { decodeBaseline } from './baseline-support.js';
 import { decodeFile, scratchFolder, summarize } from './decode-support.js';
 
 function imagesUnder(folder: string) {

@@ -1,50 +1,82 @@
 import { chain, type EncodedPicture, IDENTITY, invert, type Matrix, scaling, type Size } from '@maskline/core';
+import type { AllocatePixels, PixelPool } from '../memory/pixel-pool.js';
+import type { Platform } from '../platform.js';
 import { decodeBmp } from './bmp.js';
-import type { Decoded, Shrink } from './decoded.js';
+import type { Decoded, Rgb, Shrink } from './decoded.js';
 import { readHeader } from './header.js';
-import { decodeBaseline, type ReducedRgb } from './jpeg/baseline-decoder.js';
+import type { Header } from './image-info.js';
+import type { BaselineDecoder } from './jpeg/baseline-decoder.js';
 import { orient, orientationMatrix } from './orient.js';
-import type { AllocatePixels } from './pixel-pool.js';
+import { decodeOtherFormat } from './other-formats.js';
 import { planDecode } from './plan.js';
-import { withContent } from './read-file.js';
-import { decodeWithSharp } from './sharp-decoder.js';
+import type { FileReader } from './read-file.js';
+
+/** The parts of a thread that a decode uses. */
+export interface Decoders {
+  readonly platform: Platform;
+  readonly pool: PixelPool;
+  readonly files: FileReader;
+  readonly jpeg: BaselineDecoder;
+}
+
+export interface FileJob {
+  readonly picture: EncodedPicture;
+  readonly shrink: Shrink;
+  /** Takes from the pool. */
+  readonly allocate: AllocatePixels;
+  /** Hears how far the file will really be reduced, before it is decoded. It may throw. */
+  readonly approve?: (shrink: number) => void;
+}
 
 export interface FreshDecode {
+  /** Its pixels are in a buffer that the pool counts. */
   readonly decoded: Decoded;
-  /** The pixels' memory, if it came from `allocate`. */
-  readonly allocated?: ArrayBuffer;
   /** After the file was read. */
   readonly milliseconds: number;
 }
 
-export function decodeFile(picture: EncodedPicture, shrink: Shrink, allocate: AllocatePixels): Promise<FreshDecode> {
-  return withContent(picture.file, (bytes) => decodeContent(bytes, picture, shrink, allocate));
+type StoredRgb = Rgb & { readonly shrink?: Shrink };
+
+export function decodeFile(decoders: Decoders, job: FileJob): Promise<FreshDecode> {
+  return decoders.files.withContent(job.picture.file, (bytes) => decodeContent(decoders, bytes, job));
 }
 
-async function decodeContent(
-  bytes: Buffer,
-  picture: EncodedPicture,
-  shrink: Shrink,
-  allocate: AllocatePixels,
-): Promise<FreshDecode> {
-  const header = await readHeader(bytes);
-  const { orientation, warnings } = planDecode(header, picture);
+async function decodeContent(decoders: Decoders, bytes: Uint8Array, job: FileJob): Promise<FreshDecode> {
+  const header = await readHeader(decoders.platform.codecs, bytes);
+  const { orientation, warnings } = planDecode(header, job.picture);
   const started = performance.now();
-  const baseline = decodeBaseline(bytes, shrink, allocate);
-  const stored =
-    baseline ?? (header.format === 'bmp' ? decodeBmp(bytes) : await decodeWithSharp(bytes, header, picture.whiteLevel));
-  const { width, height, data } = orient(stored, orientation);
-  const toPicture = baseline && baseline.shrink > 1 ? enlarging(baseline, header, orientation) : IDENTITY;
-  const allocated = data === baseline?.data ? (data.buffer as ArrayBuffer) : undefined;
-  return {
-    decoded: { width, height, data, toPicture, warnings },
-    allocated,
-    milliseconds: performance.now() - started,
-  };
+  const pending = decodeStored(decoders, bytes, header, job);
+  // Any wait would let other files' decodes into this one's time.
+  const stored = pending instanceof Promise ? await pending : pending;
+  const toPicture = (stored.shrink ?? 1) > 1 ? enlarging(stored, header, orientation) : IDENTITY;
+  try {
+    const { width, height, data } = orient(stored, orientation, job.allocate);
+    return { decoded: { width, height, data, toPicture, warnings }, milliseconds: performance.now() - started };
+  } finally {
+    if (orientation !== 1) decoders.pool.give(stored.data);
+  }
+}
+
+function decodeStored(
+  { platform: { codecs, memory }, pool, jpeg }: Decoders,
+  bytes: Uint8Array,
+  header: Header,
+  { picture, shrink, allocate, approve }: FileJob,
+): StoredRgb | Promise<StoredRgb> {
+  let taken: Uint8Array | undefined;
+  const baseline = jpeg.decode(bytes, shrink, (byteLength, reduction) => {
+    approve?.(reduction);
+    return (taken = allocate(byteLength));
+  });
+  if (baseline) return baseline;
+  if (taken) pool.give(taken);
+  approve?.(1);
+  if (header.format === 'bmp') return decodeBmp({ codecs, memory }, bytes, allocate);
+  return decodeOtherFormat({ codecs, pool, allocate }, bytes, header, picture.whiteLevel);
 }
 
 /** Reduced pixels start at the stored top left, so their overhang ends up on whichever side the orientation puts it. */
-function enlarging(reduced: ReducedRgb, stored: Size, orientation: number): Matrix {
+function enlarging(reduced: StoredRgb, stored: Size, orientation: number): Matrix {
   const toReduced = invert(orientationMatrix(reduced, orientation));
-  return chain(toReduced, scaling(reduced.shrink), orientationMatrix(stored, orientation));
+  return chain(toReduced, scaling(reduced.shrink ?? 1), orientationMatrix(stored, orientation));
 }

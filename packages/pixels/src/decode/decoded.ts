@@ -1,4 +1,4 @@
-import type { Matrix, Size } from '@maskline/core';
+import { IDENTITY, type Matrix, type Size } from '@maskline/core';
 
 /** How many times smaller, on each side, a JPEG may be decoded. */
 export type Shrink = 1 | 2 | 4 | 8;
@@ -21,4 +21,8 @@ export interface Decoded extends Rgb {
    */
   readonly toPicture: Matrix;
   readonly warnings: readonly Warning[];
+}
+
+export function rawPixels({ width, height, data }: Rgb): Decoded {
+  return { width, height, data, toPicture: IDENTITY, warnings: [] };
 }

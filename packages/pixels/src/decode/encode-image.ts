@@ -1,5 +1,5 @@
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
-import { loadSharp } from './load-sharp.js';
+import { thread } from '../this-thread.js';
 
 export interface EncodeOptions {
   readonly format: 'png' | 'jpeg';
@@ -19,12 +19,5 @@ export async function encodeImage(raw: RawPicture, options: EncodeOptions): Prom
   if (data.length !== width * height * 3) {
     throw badOption('encodeImage', 'data.length', `${width * height * 3} for ${width}x${height} RGB`, data.length);
   }
-
-  const sharp = await loadSharp();
-  const image = sharp(data, { raw: { width, height, channels: 3 }, limitInputPixels: false });
-  if (overlaySvg !== undefined) {
-    image.composite([{ input: Buffer.from(overlaySvg), left: 0, top: 0, limitInputPixels: false }]).removeAlpha();
-  }
-  // Full-resolution colour keeps the edges of objects where their masks are.
-  return (format === 'png' ? image.png() : image.jpeg({ quality, chromaSubsampling: '4:4:4' })).toBuffer();
+  return thread.platform.codecs.encode(raw, { format, quality, overlaySvg });
 }

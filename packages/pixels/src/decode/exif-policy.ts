@@ -1,6 +1,6 @@
 import { type ExifPolicy, MasklineError, type Size } from '@maskline/core';
 import type { Warning } from './decoded.js';
-import type { ImageInfo } from './header.js';
+import type { ImageInfo } from './image-info.js';
 import { orientedSize } from './orient.js';
 
 export const EXIF_POLICIES: readonly ExifPolicy[] = ['auto', 'apply', 'ignore'];

@@ -1,34 +1,20 @@
-import type { Size } from '@maskline/core';
+import { signatureOf } from '../bytes.js';
+import type { Codecs } from '../platform.js';
 import { isBmp, readBmpHeader } from './bmp.js';
 import { brokenImage, checkPixelLimit, unsupportedImage } from './image-errors.js';
+import type { Header } from './image-info.js';
 import { readJpegHeader } from './jpeg/jpeg-header.js';
 import { isJpeg } from './jpeg/segments.js';
-import { readStart, withContent } from './read-file.js';
-import { readSharpHeader } from './sharp-decoder.js';
-
-export type ImageFormat = 'jpeg' | 'png' | 'webp' | 'tiff' | 'bmp' | 'gif' | 'avif';
-
-/** What a header says. The size is as stored, before any EXIF orientation. */
-export interface ImageInfo extends Size {
-  /** EXIF's code from 1 to 8, where 1 is upright or absent. */
-  readonly orientation: number;
-  /** By content, whatever the file is called. */
-  readonly format: ImageFormat;
-  /** Bits a channel once decoded: 8 or 16. */
-  readonly bitDepth: number;
-}
-
-export interface Header extends ImageInfo {
-  readonly cmyk: boolean;
-}
+import { otherFormatOf } from './other-formats.js';
+import type { FileReader } from './read-file.js';
 
 /** Holds nearly every header, EXIF thumbnail and colour profile included. */
 const START_BYTES = 96 * 1024;
 
-export const isPng = (bytes: Buffer): boolean => bytes.toString('latin1', 0, 4) === '\x89PNG';
+const isPng = (bytes: Uint8Array): boolean => signatureOf(bytes, 4) === '\x89PNG';
 
-export async function readHeader(bytes: Buffer): Promise<Header> {
-  const header = await parseHeader(bytes);
+export async function readHeader(codecs: Codecs, bytes: Uint8Array): Promise<Header> {
+  const header = await parseHeader(codecs, bytes);
   const { width, height, format, bitDepth } = header;
   if (width < 1 || height < 1) throw brokenImage(format, `its header says ${width}x${height}`);
   if (format === 'jpeg' && bitDepth !== 8) throw unsupportedImage(`a ${bitDepth}-bit JPEG`);
@@ -36,23 +22,19 @@ export async function readHeader(bytes: Buffer): Promise<Header> {
   return header;
 }
 
-async function parseHeader(bytes: Buffer): Promise<Header> {
+async function parseHeader(codecs: Codecs, bytes: Uint8Array): Promise<Header> {
   if (bytes.length === 0) throw brokenImage('image', 'the file is empty');
   if (isBmp(bytes)) return readBmpHeader(bytes);
-  if (!isJpeg(bytes)) return readSharpHeader(bytes);
+  if (!isJpeg(bytes)) return codecs.readHeader(bytes, otherFormatOf(bytes));
   const header = readJpegHeader(bytes);
   if (!header) throw brokenImage('jpeg', 'its header is incomplete');
   return header;
 }
 
 /** Reads only the start of a file where that is enough. TIFF and WebP may keep their header at the end. */
-export async function readFileHeader(file: string | Uint8Array): Promise<Header> {
-  if (typeof file === 'string') {
-    const start = await readStart(file, START_BYTES);
-    if (isJpeg(start) || isPng(start) || isBmp(start)) {
-      const header = await readHeader(start).catch(() => undefined);
-      if (header) return header;
-    }
-  }
-  return withContent(file, readHeader);
+export async function readFileHeader(codecs: Codecs, files: FileReader, file: string | Uint8Array): Promise<Header> {
+  const fromStart = async (start: Uint8Array): Promise<Header | undefined> =>
+    isJpeg(start) || isPng(start) || isBmp(start) ? readHeader(codecs, start).catch(() => undefined) : undefined;
+  const header = typeof file === 'string' && (await files.withContent(file, fromStart, START_BYTES));
+  return header || files.withContent(file, (bytes) => readHeader(codecs, bytes));
 }

@@ -1,8 +1,8 @@
 import { MasklineError, type Size } from '@maskline/core';
 import { decode as decodePng, type DecodedPng } from 'fast-png';
+import { thread } from '../this-thread.js';
 import { readHeader } from './header.js';
 import { decoderFailed, namingFile } from './image-errors.js';
-import { withContent } from './read-file.js';
 
 /** One stored value for each pixel, row by row. */
 export interface IndexMap extends Size {
@@ -14,11 +14,11 @@ const INTERLACE_FIELD = 28;
 
 /** Reads a palette PNG's indices, or a grey PNG's levels, as stored. sharp would turn them into colours. */
 export function decodeIndexMap(file: string | Uint8Array): Promise<IndexMap> {
-  return namingFile(file, withContent(file, readIndices));
+  return namingFile(file, thread.files.withContent(file, readIndices));
 }
 
-async function readIndices(bytes: Buffer): Promise<IndexMap> {
-  const { format } = await readHeader(bytes);
+async function readIndices(bytes: Uint8Array): Promise<IndexMap> {
+  const { format } = await readHeader(thread.platform.codecs, bytes);
   if (format !== 'png') throw notAnIndexMap(`a ${format.toUpperCase()}`);
   const { width, height, channels, depth, data } = readPng(bytes);
   if (channels !== 1) throw notAnIndexMap(`a PNG with ${channels} channels`);
@@ -27,7 +27,7 @@ async function readIndices(bytes: Buffer): Promise<IndexMap> {
   return { width, height, data: unpackRows(data, { width, height }, depth) };
 }
 
-function readPng(bytes: Buffer): DecodedPng {
+function readPng(bytes: Uint8Array): DecodedPng {
   try {
     return decodePng(bytes, { checkCrc: true });
   } catch (error) {

@@ -5,7 +5,7 @@ export type { DecodeOptions } from './decode.js';
 export type { Decoded, Shrink } from './decoded.js';
 export { encodeImage } from './encode-image.js';
 export type { EncodeOptions } from './encode-image.js';
-export type { ImageFormat, ImageInfo } from './header.js';
+export type { ImageFormat, ImageInfo } from './image-info.js';
 export { decodeIndexMap } from './index-map.js';
 export type { IndexMap } from './index-map.js';
 export { inspectImage, readPicture } from './read-picture.js';

@@ -1,4 +1,5 @@
 import { chain, IDENTITY, invert, type Matrix, mirrorX, mirrorY, movePoint, type Size } from '@maskline/core';
+import type { AllocatePixels } from '../memory/pixel-pool.js';
 import type { Rgb } from './decoded.js';
 
 const TRANSPOSE: Matrix = [0, 1, 0, 1, 0, 0];
@@ -20,7 +21,7 @@ export function orientationMatrix(stored: Size, orientation: number): Matrix {
   );
 }
 
-export function orient(stored: Rgb, orientation: number): Rgb {
+export function orient(stored: Rgb, orientation: number, allocate: AllocatePixels): Rgb {
   if (orientation === 1) return stored;
   const { width, height } = orientedSize(stored, orientation);
   const toStored = invert(orientationMatrix(stored, orientation));
@@ -31,7 +32,7 @@ export function orient(stored: Rgb, orientation: number): Rgb {
   const origin = sourceOffset(0, 0);
   const [stepX, stepY] = [sourceOffset(1, 0) - origin, sourceOffset(0, 1) - origin];
 
-  const data = new Uint8Array(width * height * 3);
+  const data = allocate(width * height * 3);
   for (let top = 0; top < height; top += TILE) {
     for (let left = 0; left < width; left += TILE) {
       for (let y = top; y < Math.min(top + TILE, height); y++) {

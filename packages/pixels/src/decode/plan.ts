@@ -1,7 +1,7 @@
 import type { EncodedPicture } from '@maskline/core';
 import type { Warning } from './decoded.js';
 import { chooseOrientation } from './exif-policy.js';
-import type { ImageInfo } from './header.js';
+import type { ImageInfo } from './image-info.js';
 
 export interface DecodePlan {
   readonly orientation: number;

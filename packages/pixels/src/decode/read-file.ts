@@ -1,67 +1,64 @@
-import { closeSync, fstatSync, open, read, readFile } from 'node:fs';
-import { promisify } from 'node:util';
-import { MasklineError } from '@maskline/core';
+import { viewOf } from '../bytes.js';
+import { Gate } from '../memory/gate.js';
+import { FILE_SHARE, type PixelPool, roundedSize } from '../memory/pixel-pool.js';
+import type { OpenFile, Platform } from '../platform.js';
 
-// The callback forms cost less for each file than those in fs/promises.
-const [openFile, readPart, readWhole] = [promisify(open), promisify(read), promisify(readFile)];
+const MOST_OPEN_FILES = 16;
 
-/** Files up to this size are read into reused memory, since V8 runs a full collection for every few fresh megabytes. */
-const SPARE_BYTES = 2 ** 20;
-const MOST_SPARES = 64;
-const spares: Buffer[] = [];
-
-const viewOf = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-
-/**
- * Gives a file's content to `use`, whose result must hold no view of it.
- * Decoders get content, never a path, so libvips' cache cannot answer with a file that has since changed.
- */
-export async function withContent<T>(file: string | Uint8Array, use: (bytes: Buffer) => T | Promise<T>): Promise<T> {
-  if (typeof file !== 'string') return use(viewOf(file));
-  const spare = spares.pop() ?? Buffer.allocUnsafeSlow(SPARE_BYTES);
-  try {
-    const bytes = await withOpen(file, (descriptor) => {
-      const { size } = fstatSync(descriptor);
-      // A pipe has no size.
-      return size > 0 && size <= SPARE_BYTES ? readInto(spare.subarray(0, size), descriptor) : readWhole(descriptor);
-    });
-    return await use(bytes);
-  } finally {
-    if (spares.length < MOST_SPARES) spares.push(spare);
-  }
+interface Content {
+  readonly bytes: Uint8Array;
+  readonly release?: () => void;
 }
 
-/** Up to `length` bytes from the start of a file. */
-export function readStart(path: string, length: number): Promise<Buffer> {
-  return withOpen(path, (descriptor) => readInto(Buffer.allocUnsafe(length), descriptor));
-}
+/** Reads files into reused memory, a few at a time. */
+export class FileReader {
+  private readonly openFiles = new Gate(() => MOST_OPEN_FILES);
+  private readonly contents = new Gate(() => this.pool.allowance * FILE_SHARE);
 
-/** Only opening and reading wait for the disk, so only they are worth a trip to the thread pool. */
-async function withOpen(path: string, readFrom: (descriptor: number) => Promise<Buffer>): Promise<Buffer> {
-  let descriptor: number | undefined;
-  try {
-    return await readFrom((descriptor = await openFile(path, 'r')));
-  } catch (error) {
-    return cannotRead(error as NodeJS.ErrnoException);
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
-  }
-}
+  constructor(
+    private readonly platform: Pick<Platform, 'open'>,
+    private readonly pool: PixelPool,
+  ) {}
 
-/** Fills the buffer, or as much of it as the file has. */
-async function readInto(buffer: Buffer, descriptor: number): Promise<Buffer> {
-  let length = 0;
-  while (length < buffer.length) {
-    const { bytesRead } = await readPart(descriptor, buffer, length, buffer.length - length, null);
-    if (bytesRead === 0) break;
-    length += bytesRead;
+  /**
+   * Gives a file's content, or `most` bytes from its start, to `use`, which must read no other file, and whose result
+   * must hold no view of it. Decoders never get a path, so libvips' cache cannot answer with a file that has changed.
+   */
+  async withContent<T>(file: string | Uint8Array, use: (bytes: Uint8Array) => Promise<T>, most = Infinity): Promise<T> {
+    const { bytes, release }: Content = typeof file === 'string' ? await this.read(file, most) : { bytes: file };
+    try {
+      return await use(viewOf(bytes));
+    } finally {
+      release?.();
+    }
   }
-  return buffer.subarray(0, length);
-}
 
-function cannotRead(cause: NodeJS.ErrnoException): never {
-  if (cause.code === 'ENOENT' || cause.code === 'ENOTDIR') {
-    throw new MasklineError('MISSING_IMAGE', 'the image file does not exist; check the images folder', { cause });
+  private async read(path: string, most: number): Promise<Content> {
+    await this.openFiles.enter(1);
+    let file: OpenFile | undefined;
+    try {
+      file = await this.platform.open(path);
+      const length = Math.min(file.size ?? Infinity, most);
+      return length === Infinity ? { bytes: await file.readAll() } : await this.readStart(file, length);
+    } finally {
+      this.openFiles.leave(1);
+      file?.close();
+    }
   }
-  throw new MasklineError('UNREADABLE_IMAGE', `the image file cannot be read (${cause.message})`, { cause });
+
+  private async readStart(file: OpenFile, length: number): Promise<Content> {
+    await this.contents.enter(roundedSize(length));
+    let spare: Uint8Array | undefined;
+    const release = (): void => {
+      if (spare) this.pool.give(spare);
+      this.contents.leave(roundedSize(length));
+    };
+    try {
+      spare = this.pool.takeSpare(length);
+      return { bytes: spare.subarray(0, await file.read(spare)), release };
+    } catch (error) {
+      release();
+      throw error;
+    }
+  }
 }

@@ -8,9 +8,11 @@ import {
   type Size,
   toSize,
 } from '@maskline/core';
+import { thread } from '../this-thread.js';
 import { EXIF_POLICIES } from './exif-policy.js';
-import { type ImageInfo, readFileHeader } from './header.js';
+import { readFileHeader } from './header.js';
 import { namingFile } from './image-errors.js';
+import type { ImageInfo } from './image-info.js';
 import { orientedSize } from './orient.js';
 import { planDecode } from './plan.js';
 
@@ -25,10 +27,13 @@ export interface ReadPictureOptions {
   readonly warn?: (code: string, message: string) => void;
 }
 
+const headerOf = (file: string | Uint8Array): Promise<ImageInfo> =>
+  readFileHeader(thread.platform.codecs, thread.files, file);
+
 /** Reads the header of a file, given by path or content. */
 export async function inspectImage(file: string | Uint8Array): Promise<ImageInfo> {
   expectFile('inspectImage', file);
-  const { width, height, orientation, format, bitDepth } = await namingFile(file, readFileHeader(file));
+  const { width, height, orientation, format, bitDepth } = await namingFile(file, headerOf(file));
   return { width, height, orientation, format, bitDepth };
 }
 
@@ -50,7 +55,7 @@ export async function readPicture(
     for (const { code, message } of planDecode(stored, picture).warnings) warn?.(code, message);
     return picture;
   };
-  return namingFile(file, readFileHeader(file).then(describe));
+  return namingFile(file, headerOf(file).then(describe));
 }
 
 function expectFile(stage: string, file: unknown): void {

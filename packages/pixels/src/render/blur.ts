@@ -1,6 +1,7 @@
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, type RawPicture } from '@maskline/core';
-import { heap, withSlack } from './heap.js';
-import { kernels } from './kernels.js';
+import { thread } from '../this-thread.js';
+import { withSlack } from './heap.js';
+import type { Kernels } from './kernels.js';
 
 export interface GaussianBlurOptions {
   /** The kernel's side: odd, up to 255. */
@@ -23,9 +24,9 @@ function gaussianWeights(size: number, sigma: number): Float64Array {
 }
 
 /** out = the weighted sum of an odd number of planes. */
-function sumPlanes(out: number, count: number, planes: Int32Array, weights: Float64Array): void {
+function sumPlanes(kernels: Kernels, out: number, count: number, planes: Int32Array, weights: Float64Array): void {
   if (weights.length === 1) return void kernels.sumOne(out, count, 0, planes[0], weights[0]);
-  kernels.sumThree(out, count, 0, planes[0], weights[0], planes[1], weights[1], planes[2], weights[2]);
+  kernels.sumThree(out, count, planes[0], weights[0], planes[1], weights[1], planes[2], weights[2]);
   for (let tap = 3; tap < weights.length; tap += 2) {
     kernels.addTwo(out, count, planes[tap], weights[tap], planes[tap + 1], weights[tap + 1]);
   }
@@ -43,7 +44,9 @@ export function gaussianBlur(picture: RawPicture, { size, sigma, ...unknown }: G
   const values = 3 * width;
   const ringStride = withSlack(4 * values);
 
+  const { heap } = thread;
   heap.reset();
+  const { kernels } = heap;
   const bytes = heap.take(values);
   const ring = heap.take(size * ringStride);
   const padded = heap.take(12 * (width + 2 * radius));
@@ -64,12 +67,12 @@ export function gaussianBlur(picture: RawPicture, { size, sigma, ...unknown }: G
       kernels.widenBytes(ringRow(widened), values, bytes);
     }
     for (let tap = 0; tap < size; tap++) rows[tap] = ringRow(reflect(y + tap - radius, height));
-    sumPlanes(inner, values, rows, weights);
+    sumPlanes(kernels, inner, values, rows, weights);
     for (let beyond = 1; beyond <= radius; beyond++) {
       reflectInto(-beyond);
       reflectInto(width - 1 + beyond);
     }
-    sumPlanes(blurred, values, columns, weights);
+    sumPlanes(kernels, blurred, values, columns, weights);
     kernels.packBytes(bytes, values, blurred);
     data.set(heap.bytes.subarray(bytes, bytes + values), y * values);
   }

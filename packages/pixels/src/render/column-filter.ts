@@ -1,5 +1,4 @@
-import { heap, withSlack } from './heap.js';
-import { kernels } from './kernels.js';
+import { type Heap, withSlack } from './heap.js';
 import type { Taps } from './taps.js';
 
 /** How to resample a row from left to right. The fields are those of assembly/resize.ts. */
@@ -15,20 +14,20 @@ export interface ColumnFilter {
 const REACH = { rgb: 4, planes: 14 };
 
 /** Chooses the quickest kernel that can apply these taps, and makes its table. */
-export function columnFilter({ list, stride, outputs, most, low, high }: Taps): ColumnFilter {
-  const widest = kernels.widestGroup(list, stride, outputs);
+export function columnFilter(heap: Heap, { list, stride, outputs, most, low, high }: Taps): ColumnFilter {
+  const widest = heap.kernels.widestGroup(list, stride, outputs);
   const readsRgb = widest <= REACH.rgb && most <= 4;
   const planeStride = withSlack(high - low + most);
   const planes = readsRgb ? 0 : heap.take(3 * planeStride);
   if (widest > REACH.planes) {
     const octets = (most + 7) >> 3;
     const table = heap.takeZeroed(outputs * (16 + 16 * octets));
-    kernels.farTable(table, list, stride, outputs, low, octets);
+    heap.kernels.farTable(table, list, stride, outputs, low, octets);
     return { planes, planeStride, table, pairs: 0, octets };
   }
   const pairs = (most + 1) >> 1;
   // The kernel reads entries two at a time.
   const table = heap.takeZeroed(2 * ((outputs + 7) >> 3) * (32 + 16 * pairs));
-  kernels.nearTable(table, list, stride, outputs, low, pairs, readsRgb ? 3 : 1);
+  heap.kernels.nearTable(table, list, stride, outputs, low, pairs, readsRgb ? 3 : 1);
   return { planes, planeStride, table, pairs, octets: 0 };
 }

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-
 /** Documented in ../../assembly. Most return nothing. */
 type Kernel = (...args: number[]) => number;
 
@@ -25,9 +23,7 @@ type KernelName =
   | 'widenBytes'
   | 'widestGroup';
 
-const wasm = new WebAssembly.Module(readFileSync(new URL('./kernels.wasm', import.meta.url)));
-
-export const kernels = { ...new WebAssembly.Instance(wasm).exports } as Record<KernelName, Kernel> & {
+export type Kernels = Record<KernelName, Kernel> & {
   readonly memory: WebAssembly.Memory;
   readonly heapBase: () => number;
 };

@@ -1,6 +1,10 @@
-import { type Box, chain, invert, type Matrix, movePoint, type Outline, translation } from '@maskline/core';
+import { type Box, chain, invert, type Matrix, type Outline, translation } from '@maskline/core';
 import type { PictureLayer, Size } from '@maskline/core';
-import { extentBetween, isUpright, outlineBox } from './spans.js';
+import { moveOutline } from '@maskline/core/plugin';
+import { polygonExtent } from '@maskline/masks';
+import { viewOf } from '../bytes.js';
+import type { Memory } from '../platform.js';
+import { extentBetween, isUpright } from './spans.js';
 
 /** RGB pixels, and where they go. */
 export interface PlacedPixels {
@@ -32,40 +36,44 @@ function touched(from: number, to: number, limit: number): [number, number] {
   return [first, Math.max(Math.min(Math.ceil(to - TOLERANCE), limit), first + 1)];
 }
 
-export function placePixels(layer: PictureLayer, decoded: DecodedPixels): PlacedPixels {
+/** The result's pixels are the picture's, or a copy that the caller may free. */
+export function placePixels(memory: Memory, layer: PictureLayer, decoded: DecodedPixels): PlacedPixels {
   const { data, width, height, toPicture } = decoded;
-  const fromPicture = invert(toPicture);
-  const outline: number[] = [];
-  for (let i = 0; i < layer.window.length; i += 2) {
-    outline.push(...movePoint(fromPicture, layer.window[i], layer.window[i + 1]));
-  }
-  const [x1, y1, x2, y2] = outlineBox(outline);
+  const outline = moveOutline(invert(toPicture), layer.window);
+  const [x1, y1, x2, y2] = polygonExtent([outline]);
   const [left, right] = touched(x1, x2, width);
   const [top, bottom] = touched(y1, y2, height);
   const whole: PlacedPixels = {
-    // A Buffer's own `subarray` is several times slower.
-    data: Buffer.isBuffer(data) ? new Uint8Array(data.buffer, data.byteOffset, data.length) : data,
+    // The heap knows resident pixels by their object.
+    data: data.constructor === Uint8Array ? data : viewOf(data),
     width,
     matrix: chain(toPicture, layer.matrix),
     window: [left, top, right, bottom],
     antialias: layer.antialias,
   };
-  const pixels = isUpright(outline) ? whole : withoutCorners(whole, outline);
-  return isZero(pixels.matrix[0]) && isZero(pixels.matrix[4]) ? transposed(pixels) : pixels;
+  const pixels = isUpright(outline) ? whole : withoutCorners(memory, whole, outline);
+  if (!isZero(pixels.matrix[0]) || !isZero(pixels.matrix[4])) return pixels;
+  const turned = transposed(memory, pixels);
+  if (pixels !== whole) memory.free(pixels.data.buffer);
+  return turned;
 }
 
-export function copyWindow({ data, width, window: [left, top, right, bottom] }: PlacedPixels, out: Uint8Array): void {
+export function copyWindow(
+  memory: Memory,
+  { data, width, window: [left, top, right, bottom] }: PlacedPixels,
+  out: Uint8Array,
+): void {
   for (let y = top; y < bottom; y++) {
-    out.set(data.subarray(3 * (y * width + left), 3 * (y * width + right)), 3 * (y - top) * (right - left));
+    memory.copy(data.subarray(3 * (y * width + left), 3 * (y * width + right)), out, 3 * (y - top) * (right - left));
   }
 }
 
 /** A crop of a turned image leaves a slanted window. What it cut is replaced by each row's nearest kept pixel. */
-function withoutCorners(pixels: PlacedPixels, outline: Outline): PlacedPixels {
+function withoutCorners(memory: Memory, pixels: PlacedPixels, outline: Outline): PlacedPixels {
   const [left, top, right, bottom] = pixels.window;
   const [width, height] = [right - left, bottom - top];
-  const data = new Uint8Array(3 * width * height);
-  copyWindow(pixels, data);
+  const data = memory.allocate(3 * width * height);
+  copyWindow(memory, pixels, data);
   for (let y = 0; y < height; y++) {
     const [least, greatest] = extentBetween(outline, top + y, top + y + 1);
     const [first, end] = touched(least - left, greatest - left, width);
@@ -78,11 +86,11 @@ function withoutCorners(pixels: PlacedPixels, outline: Outline): PlacedPixels {
 }
 
 /** Swapping the axes makes a quarter turn a flip, which the exact, separable path can draw. */
-function transposed(pixels: PlacedPixels): PlacedPixels {
+function transposed(memory: Memory, pixels: PlacedPixels): PlacedPixels {
   const [left, top, right, bottom] = pixels.window;
   const [width, height] = [bottom - top, right - left];
   const source = pixels.data;
-  const data = new Uint8Array(3 * width * height);
+  const data = memory.allocate(3 * width * height);
   for (let y = 0, to = 0; y < height; y++) {
     for (let x = 0, from = 3 * (top * pixels.width + left + y); x < width; x++, from += 3 * pixels.width) {
       data[to++] = source[from];

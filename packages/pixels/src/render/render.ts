@@ -1,12 +1,28 @@
-import { count, expectNotNormalized, MasklineError, pictureLayer, placeOf } from '@maskline/core';
+import { expectNotNormalized, MasklineError, pictureLayer, placeOf } from '@maskline/core';
 import type { RawPicture, Sample, Size } from '@maskline/core';
-import { heap } from './heap.js';
-import { placePixels } from './placed-pixels.js';
-import { preshrink } from './preshrink.js';
-import { noteUse } from './resident.js';
-import { decodeLayers, type DecodeSampleOptions } from './sample-pixels.js';
-import { Stack } from './stack.js';
-import { type RenderTarget, writeStrips } from './strips.js';
+import type { DecodeCache } from '../decode/cache.js';
+import { thread } from '../this-thread.js';
+import { paint } from './paint.js';
+import type { RenderForm } from './rendition.js';
+import type { RenderTarget } from './strips.js';
+
+export interface DecodeSampleOptions {
+  /** Decodes a JPEG at a half, a quarter or an eighth where it is shrunk at least that much. Pixels differ slightly. */
+  readonly reducedDecode?: boolean;
+  /** Default: the loader's, if it has one. */
+  readonly cache?: DecodeCache;
+  /** For `decodeSample`: how the sample will be rendered, so that this can be done early if memory runs short. */
+  readonly form?: RenderForm;
+}
+
+/**
+ * Decodes all that a sample shows, ahead of rendering, and rejects if any of it is broken.
+ * Calling the result after rendering lets later decodes reuse the memory; a later render may then decode again.
+ * So may any render, if the thread ran short of memory and no `form` was given.
+ */
+export async function decodeSample(sample: Sample, options: DecodeSampleOptions = {}): Promise<() => void> {
+  return thread.prepared.add(sample, await thread.pictures.borrow(sample, options), options);
+}
 
 /** Resamples, flips, colours, pads, normalises and lays out a sample in one pass. */
 export async function renderInto(
@@ -15,18 +31,23 @@ export async function renderInto(
   options: DecodeSampleOptions = {},
 ): Promise<void> {
   checkTarget(sample, target);
-  const { decoded, giveBack } = await decodeLayers(sample, options);
-  // Nothing below may wait: all renders of this thread share one heap.
-  const started = performance.now();
-  const pixels = new Map([...decoded].map(([layer, picture]) => [layer, preshrink(placePixels(layer, picture))]));
-  heap.reset();
-  const [only] = decoded;
-  // The caller may edit a raw picture between two renders.
-  if (decoded.size === 1 && only[0].picture.kind === 'encoded') noteUse(only[1].data);
-  const stack = new Stack(sample.layers, sample, (layer) => pixels.get(layer)!);
-  writeStrips(stack.simplest(), sample, target);
-  giveBack(false);
-  count(sample.context.tally.milliseconds, 'render', performance.now() - started);
+  if (!thread.prepared.renderInto(sample, target, options)) await renderAnew(sample, () => target, options);
+}
+
+/** The target is asked for when the pictures are there, so that a sample that waits its turn holds no memory. */
+async function renderAnew(
+  sample: Sample,
+  targetOf: () => RenderTarget,
+  options: DecodeSampleOptions,
+): Promise<RenderTarget> {
+  const pictures = await thread.pictures.borrow(sample, options);
+  try {
+    const target = targetOf();
+    paint(thread.heap, sample, pictures.decoded, target);
+    return target;
+  } finally {
+    pictures.giveBack(false);
+  }
 }
 
 function checkTarget(sample: Sample, { data, width, height, mean, std }: RenderTarget): void {
@@ -44,9 +65,9 @@ function checkTarget(sample: Sample, { data, width, height, mean, std }: RenderT
 /** The sample as 8-bit RGB at its current size. Normalisation is not applied. */
 export async function render(sample: Sample): Promise<RawPicture> {
   const { width, height } = sample;
-  const data = new Uint8Array(3 * width * height);
-  await renderInto(sample, { data, width, height, layout: 'hwc' });
-  return { kind: 'raw', width, height, data };
+  const blank = (): RenderTarget => ({ data: new Uint8Array(3 * width * height), width, height, layout: 'hwc' });
+  const { data } = await renderAnew(sample, blank, {});
+  return { kind: 'raw', width, height, data: data as Uint8Array };
 }
 
 /**

@@ -1,27 +1,34 @@
-import { heap, withSlack } from './heap.js';
-import { kernels } from './kernels.js';
+import { type Heap, withSlack } from './heap.js';
+import { ROWS } from './records.js';
 
 /** Where rows go. Each list is by red, green and blue. */
 export class Rows {
-  /** Of the same facts for the kernels, laid out as in assembly/rows.ts. */
+  /** Of the same facts for the kernels. */
   readonly address: number;
   private top = 0;
 
   /** With 4 bytes a value, a level is stored as the f32 level x gain + bias. With 1, it is rounded. */
   constructor(
+    protected readonly heap: Heap,
     readonly planes: readonly number[],
     private readonly step: number,
     private readonly valueBytes: number,
     readonly gain: readonly number[],
     readonly bias: readonly number[],
   ) {
-    this.address = heap.takeRecord([0, step, valueBytes, ...planes, 0, 0, 0, 0, 0, 0]);
-    heap.float32.set([...gain, ...bias], (this.address >> 2) + 6);
+    const [redPlane, greenPlane, bluePlane] = planes;
+    const [redGain, greenGain, blueGain] = gain;
+    const [redBias, greenBias, blueBias] = bias;
+    this.address = heap.takeRecord(
+      ROWS,
+      { top: 0, step, valueBytes, redPlane, greenPlane, bluePlane },
+      { redGain, greenGain, blueGain, redBias, greenBias, blueBias },
+    );
   }
 
   /** Makes this the row that the planes start with. */
   startAt(top: number): void {
-    this.top = heap.int32[this.address >> 2] = top;
+    this.top = this.heap.int32[(this.address >> 2) + ROWS.top] = top;
   }
 
   at(channel: number, x: number, y: number): number {
@@ -33,17 +40,17 @@ export class Rows {
 export class ScratchRow extends Rows {
   readonly stride: number;
 
-  constructor(width: number) {
+  constructor(heap: Heap, width: number) {
     const stride = withSlack(width * 4);
     // Zeroed, since stray bytes can be denormal floats, which are very slow.
     const first = heap.takeZeroed(3 * stride);
-    super([first, first + stride, first + 2 * stride], 0, 4, [1, 1, 1], [0, 0, 0]);
+    super(heap, [first, first + stride, first + 2 * stride], 0, 4, [1, 1, 1], [0, 0, 0]);
     this.stride = stride;
   }
 
   copyTo(rows: Rows, left: number, y: number, right: number): void {
     for (let c = 0; c < 3; c++) {
-      kernels.sumOne(rows.at(c, left, y), right - left, rows.bias[c], this.at(c, left, y), rows.gain[c]);
+      this.heap.kernels.sumOne(rows.at(c, left, y), right - left, rows.bias[c], this.at(c, left, y), rows.gain[c]);
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Box } from '@maskline/core';
-import { kernels } from './kernels.js';
+import type { Heap } from './heap.js';
 import type { PlacedPixels } from './placed-pixels.js';
 import type { Rows, RowSource } from './rows.js';
 import { SourceRows } from './source-rows.js';
@@ -14,11 +14,15 @@ export class ShiftedSource implements RowSource {
   private readonly firstColumn: number;
   private readonly shiftY: number;
 
-  constructor(pixels: PlacedPixels, [left, , right, bottom]: Box) {
+  constructor(
+    private readonly heap: Heap,
+    pixels: PlacedPixels,
+    [left, , right, bottom]: Box,
+  ) {
     const shiftX = pixels.matrix[2] | 0;
     this.firstColumn = left;
     this.shiftY = pixels.matrix[5] | 0;
-    this.source = new SourceRows(pixels, left - shiftX, right - shiftX, bottom - this.shiftY);
+    this.source = new SourceRows(heap, pixels, left - shiftX, right - shiftX, bottom - this.shiftY);
   }
 
   write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
@@ -27,7 +31,7 @@ export class ShiftedSource implements RowSource {
       source.fetch(y - shiftY);
       const end = Math.min(source.bottom + shiftY, bottom);
       const rgb = source.block + (y - shiftY - source.top) * source.step + 3 * (left - this.firstColumn);
-      kernels.copyRows(rows.address, left, y, right, end, rgb, source.step);
+      this.heap.kernels.copyRows(rows.address, left, y, right, end, rgb, source.step);
       y = end;
     }
   }

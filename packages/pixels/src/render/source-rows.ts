@@ -1,6 +1,5 @@
-import { heap } from './heap.js';
+import type { Heap } from './heap.js';
 import type { PlacedPixels } from './placed-pixels.js';
-import { residentAt } from './resident.js';
 
 /** Small enough to stay in the cache until its rows are read. */
 const BLOCK_BYTES = 64 * 1024;
@@ -16,6 +15,7 @@ export class SourceRows {
 
   /** Only the columns from `left` up to `right`, and the rows before `end`, will be read. */
   constructor(
+    private readonly heap: Heap,
     private readonly pixels: PlacedPixels,
     private readonly left: number,
     private readonly right: number,
@@ -23,7 +23,7 @@ export class SourceRows {
   ) {
     this.step = 3 * pixels.width;
     this.rowsInBlock = Math.max(Math.floor(BLOCK_BYTES / this.step), 1);
-    const whole = residentAt(pixels.data);
+    const whole = heap.residentAt(pixels.data);
     this.block = whole ? whole + 3 * left : heap.take((this.rowsInBlock - 1) * this.step + 3 * (right - left));
     if (whole) this.bottom = end;
   }
@@ -35,6 +35,6 @@ export class SourceRows {
     this.top = row < this.top ? Math.max(row + 1 - this.rowsInBlock, 0) : row;
     this.bottom = Math.min(this.top + this.rowsInBlock, this.end);
     const from = this.top * this.step + 3 * this.left;
-    heap.bytes.set(this.pixels.data.subarray(from, (this.bottom - 1) * this.step + 3 * this.right), this.block);
+    this.heap.copyIn(this.pixels.data.subarray(from, (this.bottom - 1) * this.step + 3 * this.right), this.block);
   }
 }

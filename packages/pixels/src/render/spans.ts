@@ -1,21 +1,11 @@
 import type { Box, Outline, Size } from '@maskline/core';
+import { polygonExtent } from '@maskline/masks';
 
 /** The first pixel whose centre is at or past a coordinate. Rounding error must not decide a tie. */
 const firstPixelFrom = (coordinate: number): number => Math.ceil(coordinate - 0.5 - 1e-9) | 0;
 
 /** Past any row, and still a small integer to V8. */
 const NEVER = 2 ** 30 - 1;
-
-export function outlineBox(outline: Outline): Box {
-  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
-  for (let i = 0; i < outline.length; i += 2) {
-    left = Math.min(left, outline[i]);
-    right = Math.max(right, outline[i]);
-    top = Math.min(top, outline[i + 1]);
-    bottom = Math.max(bottom, outline[i + 1]);
-  }
-  return [left, top, right, bottom];
-}
 
 /** Whether an outline is an upright rectangle. */
 export function isUpright(outline: Outline): boolean {
@@ -60,7 +50,7 @@ export class Spans {
     private readonly outline: Outline,
     limit: Box,
   ) {
-    const [x1, y1, x2, y2] = outlineBox(outline).map(firstPixelFrom);
+    const [x1, y1, x2, y2] = polygonExtent([outline]).map(firstPixelFrom);
     this.bounds = [Math.max(x1, limit[0]), Math.max(y1, limit[1]), Math.min(x2, limit[2]), Math.min(y2, limit[3])];
     this.upright = isUpright(outline);
   }

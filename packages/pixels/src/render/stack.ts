@@ -1,8 +1,7 @@
 import { type Box, canvasOutline, fillMask, type Layer, type PictureLayer, type Size } from '@maskline/core';
 import { paintBytes, runsBox } from '@maskline/masks';
 import { changedColor, type RowChange, rowChange } from './colors.js';
-import { heap } from './heap.js';
-import { kernels } from './kernels.js';
+import type { Heap } from './heap.js';
 import { isAxisAligned, type PlacedPixels } from './placed-pixels.js';
 import { type Rows, type RowSource, ScratchRow } from './rows.js';
 import { isOnlyShifted, ShiftedSource } from './shifted-source.js';
@@ -15,10 +14,13 @@ export type PixelsOf = (layer: PictureLayer) => PlacedPixels;
 class FlatSource implements RowSource {
   readonly writesBytes = true;
 
-  constructor(private readonly color: readonly number[]) {}
+  constructor(
+    private readonly heap: Heap,
+    private readonly color: readonly number[],
+  ) {}
 
   write({ address }: Rows, left: number, top: number, right: number, bottom: number): void {
-    for (let c = 0; c < 3; c++) kernels.fillRows(address, left, top, right, bottom, c, this.color[c]);
+    for (let c = 0; c < 3; c++) this.heap.kernels.fillRows(address, left, top, right, bottom, c, this.color[c]);
   }
 }
 
@@ -39,16 +41,18 @@ interface Coat {
 export class Stack implements RowSource {
   readonly writesBytes: boolean;
   private readonly coats: Coat[];
-  private readonly scratch: ScratchRow;
+  /** Only for coats that are not direct. */
+  private readonly scratch?: ScratchRow;
 
   constructor(
+    private readonly heap: Heap,
     layers: readonly Layer[],
     private readonly size: Size,
     private readonly pixelsOf: PixelsOf,
   ) {
     const black: Layer = { kind: 'fill', color: [0, 0, 0], clip: canvasOutline(size), colors: [] };
     this.coats = [black, ...layers].map((layer) => this.coat(layer)).filter((coat) => coat !== undefined);
-    this.scratch = new ScratchRow(size.width);
+    if (this.coats.some(({ direct }) => !direct)) this.scratch = new ScratchRow(heap, size.width);
     this.writesBytes = this.coats.every(({ source, direct }) => direct && source.writesBytes);
   }
 
@@ -89,11 +93,12 @@ export class Stack implements RowSource {
 
   private paintRow(coat: Coat, rows: Rows, left: number, y: number, right: number): void {
     const { source, changes, opacity, alpha, opaque } = coat;
-    const { scratch } = this;
+    const scratch = this.scratch!;
     if (source.writeScratch) source.writeScratch(scratch, left, y, right);
     else source.write(scratch, left, y, right, y + 1);
     for (const change of changes) change(scratch, left, right);
     if (opaque) return scratch.copyTo(rows, left, y, right);
+    const { kernels } = this.heap;
     const blend = alpha ? kernels.overMasked : kernels.over;
     const mask = alpha + y * this.size.width + left;
     for (let c = 0; c < 3; c++) {
@@ -103,6 +108,7 @@ export class Stack implements RowSource {
 
   /** Undefined if the layer shows on no pixel. */
   private coat(layer: Layer): Coat | undefined {
+    const { heap } = this;
     const { width, height } = this.size;
     const runs = layer.alpha && fillMask(layer.alpha, this.size);
     const limit: Box | undefined = runs ? runsBox(runs) : [0, 0, width, height];
@@ -111,17 +117,20 @@ export class Stack implements RowSource {
     const alpha = runs ? heap.takeZeroed(width * height) : 0;
     if (runs) paintBytes(runs, heap.bytes.subarray(alpha, alpha + width * height), width);
     const { opacity = 1 } = layer;
-    const changes = layer.kind === 'fill' ? [] : layer.colors.map(rowChange);
+    const changes = layer.kind === 'fill' ? [] : layer.colors.map((change) => rowChange(heap, change));
     const opaque = opacity === 1 && !runs;
     const direct = opaque && changes.length === 0;
     return { source: this.source(layer, spans.bounds), spans, changes, opacity, alpha, opaque, direct };
   }
 
   private source(layer: Layer, bounds: Box): RowSource {
-    if (layer.kind === 'fill') return new FlatSource(changedColor(layer.color, layer.colors));
-    if (layer.kind === 'group') return new Stack(layer.layers, this.size, this.pixelsOf);
+    const { heap } = this;
+    if (layer.kind === 'fill') return new FlatSource(heap, changedColor(heap, layer.color, layer.colors));
+    if (layer.kind === 'group') return new Stack(heap, layer.layers, this.size, this.pixelsOf);
     const pixels = this.pixelsOf(layer);
-    if (isOnlyShifted(pixels)) return new ShiftedSource(pixels, bounds);
-    return isAxisAligned(pixels) ? new UprightSource(pixels, bounds) : new SlantedSource(pixels, this.size.width);
+    if (isOnlyShifted(pixels)) return new ShiftedSource(heap, pixels, bounds);
+    return isAxisAligned(pixels)
+      ? new UprightSource(heap, pixels, bounds)
+      : new SlantedSource(heap, pixels, this.size.width);
   }
 }

@@ -1,6 +1,7 @@
 import type { Size } from '@maskline/core';
-import { heap, withSlack } from './heap.js';
-import { kernels } from './kernels.js';
+import { clearBytes } from '@maskline/core/engine';
+import { viewOf } from '../bytes.js';
+import { type Heap, withSlack } from './heap.js';
 import { Rows, type RowSource } from './rows.js';
 
 /** One image of a batch. Its size is the canvas's, which may be larger than the sample's. */
@@ -18,14 +19,12 @@ export interface RenderTarget extends Size {
 /** WebAssembly cannot write to a batch's buffer, so rows are finished in a strip that fits the cache, then copied. */
 const STRIP_BYTES = 128 * 1024;
 
-/** Buffer leaves a number to the typed array's `fill`, and turns anything else into a byte for memset. */
-const ZERO = false as unknown as number;
-
 /** The least that an f32 level can grow. It makes halves round up, as they do where a source writes bytes itself. */
 const TIE = 2 ** -16;
 
-export function writeStrips(source: RowSource, size: Size, target: RenderTarget): void {
+export function writeStrips(heap: Heap, source: RowSource, size: Size, target: RenderTarget): void {
   const { data, width, height, layout, order = 'rgb', mean = [0, 0, 0], std = [1, 1, 1] } = target;
+  const { kernels, memory } = heap;
   const valueBytes = data.BYTES_PER_ELEMENT;
   const stripValueBytes = valueBytes === 1 && source.writesBytes ? 1 : 4;
   const step = stripValueBytes * width;
@@ -38,16 +37,15 @@ export function writeStrips(source: RowSource, size: Size, target: RenderTarget)
   const interleave = valueBytes === 1 ? kernels.interleaveBytes : kernels.interleaveFloats;
   const positions = order === 'rgb' ? [0, 1, 2] : [2, 1, 0];
   const rows = new Rows(
+    heap,
     positions.map((position) => strip + position * stride),
     step,
     stripValueBytes,
     positions.map((position) => 1 / std[position]),
     positions.map((position) => (valueBytes === 1 ? TIE : -mean[position] / std[position])),
   );
-  // Buffer's `fill` is memcpy or memset on shared memory too, where `set` and `copy` are several times slower.
-  const out = Buffer.from(data.buffer, data.byteOffset, data.byteLength);
-  const viewOf = (address: number): Uint8Array => heap.bytes.subarray(address, address + 3 * stride);
-  const parts = layout === 'hwc' ? [viewOf(interleaved)] : [0, 1, 2].map((c) => viewOf(finished + c * stride));
+  const out = viewOf(data);
+  const parts = layout === 'hwc' ? [interleaved] : [0, 1, 2].map((c) => finished + c * stride);
   const rowBytes = out.length / parts.length / height;
 
   for (let top = 0; top < size.height; top += stripRows) {
@@ -59,7 +57,10 @@ export function writeStrips(source: RowSource, size: Size, target: RenderTarget)
       for (let c = 0; c < 3; c++) kernels.packBytes(finished + c * stride, pixels, strip + c * stride);
     }
     if (layout === 'hwc') interleave(interleaved, pixels, finished, stride);
-    parts.forEach((part, c) => out.fill(part, (c * height + top) * rowBytes, (c * height + bottom) * rowBytes));
+    parts.forEach((part, c) => {
+      memory.copy(heap.bytes.subarray(part, part + (bottom - top) * rowBytes), out, (c * height + top) * rowBytes);
+    });
   }
-  parts.forEach((_, c) => out.fill(ZERO, (c * height + size.height) * rowBytes, (c + 1) * height * rowBytes));
+  if (size.height === height) return;
+  parts.forEach((_, c) => clearBytes(out.subarray((c * height + size.height) * rowBytes, (c + 1) * height * rowBytes)));
 }

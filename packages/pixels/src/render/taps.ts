@@ -1,6 +1,6 @@
-import { heap } from './heap.js';
-import { kernels } from './kernels.js';
+import type { Heap } from './heap.js';
 import type { PlacedPixels } from './placed-pixels.js';
+import { TAPS } from './records.js';
 
 /** One axis of a resampling, in the kernels' memory: a record for each output, as in assembly/taps.ts. */
 export interface Taps {
@@ -16,6 +16,7 @@ export interface Taps {
 
 /** A triangle filter for the outputs from `first` up to `end`, widened when shrinking if antialiased. */
 export function triangleTaps(
+  heap: Heap,
   { matrix, window, antialias }: PlacedPixels,
   axis: 0 | 1,
   first: number,
@@ -28,10 +29,22 @@ export function triangleTaps(
   const outputs = end - first;
   const list = heap.takeZeroed(outputs * stride);
   const shift = matrix[3 * axis + 2];
-  const most = kernels.triangleTaps(list, stride, first, end, scale, shift, radius, window[axis], window[axis + 2]);
+  const most = heap.kernels.triangleTaps(
+    list,
+    stride,
+    first,
+    end,
+    scale,
+    shift,
+    radius,
+    window[axis],
+    window[axis + 2],
+  );
   const { int32 } = heap;
   const [head, tail] = [list >> 2, (list + (outputs - 1) * stride) >> 2];
-  const low = Math.min(int32[head], int32[tail]);
-  const high = Math.max(int32[head] + int32[head + 1], int32[tail] + int32[tail + 1]);
+  const startOf = (record: number): number => int32[record + TAPS.start];
+  const endOf = (record: number): number => startOf(record) + int32[record + TAPS.count];
+  const low = Math.min(startOf(head), startOf(tail));
+  const high = Math.max(endOf(head), endOf(tail));
   return { list, stride, outputs, most, low, high };
 }

@@ -1,4 +1,5 @@
 import type { Size } from '@maskline/core';
+import { bigEndian } from '../../bytes.js';
 import { isJpeg, Marker, readSegments, type Segment } from './segments.js';
 import { readHuffmanTables, readQuantizationTables, type Tables } from './tables.js';
 
@@ -26,11 +27,11 @@ const ADOBE_YCC = 1;
 const isMetadata = (marker: number): boolean => marker >> 4 === 0xe || marker === Marker.comment;
 
 /** The header of a well-formed, single-scan, grey or YCbCr JPEG with common subsampling. Else undefined. */
-export function readBaselineHeader(bytes: Buffer): BaselineHeader | undefined {
+export function readBaselineHeader(bytes: Uint8Array): BaselineHeader | undefined {
   if (!isJpeg(bytes)) return undefined;
   const quantization: Tables = new Map();
   const huffman: Tables = new Map();
-  let frame: Buffer | undefined;
+  let frame: Uint8Array | undefined;
   let restartInterval = 0;
   let previousEnd = 2;
 
@@ -42,15 +43,15 @@ export function readBaselineHeader(bytes: Buffer): BaselineHeader | undefined {
       const components = frame && readComponents(frame, body, quantization, huffman);
       if (!frame || !components) return undefined;
       return {
-        width: frame.readUInt16BE(3),
-        height: frame.readUInt16BE(1),
+        width: bigEndian(frame, 3, 2),
+        height: bigEndian(frame, 1, 2),
         components,
         restartInterval,
         scanStart: end,
       };
     }
     if ((marker === Marker.baselineFrame || marker === Marker.extendedFrame) && !frame) frame = body;
-    else if (marker === Marker.restartInterval && body.length === 2) restartInterval = body.readUInt16BE();
+    else if (marker === Marker.restartInterval && body.length === 2) restartInterval = bigEndian(body, 0, 2);
     else if (!readOtherSegment(segment, quantization, huffman)) return undefined;
   }
   return undefined;
@@ -64,11 +65,16 @@ function readOtherSegment(segment: Segment, quantization: Tables, huffman: Table
   return isMetadata(marker);
 }
 
-function readComponents(frame: Buffer, scan: Buffer, quantizations: Tables, huffman: Tables): Component[] | undefined {
+function readComponents(
+  frame: Uint8Array,
+  scan: Uint8Array,
+  quantizations: Tables,
+  huffman: Tables,
+): Component[] | undefined {
   const count = frame[5];
   if (frame[0] !== 8 || (count !== 1 && count !== 3) || frame.length !== 6 + 3 * count) return undefined;
   // The scan must hold every component, and coefficients 0 to 63 in full.
-  if (scan[0] !== count || scan.length !== 4 + 2 * count || scan.readUIntBE(1 + 2 * count, 3) !== 0x003f00) {
+  if (scan[0] !== count || scan.length !== 4 + 2 * count || bigEndian(scan, 1 + 2 * count, 3) !== 0x003f00) {
     return undefined;
   }
   const components: Component[] = [];

@@ -1,0 +1,150 @@
+import type { EncodedPicture } from '@maskline/core';
+import type { PictureCache } from '@maskline/core/engine';
+import { type IdleBuffer, roundedSize } from '../memory/pixel-pool.js';
+import { cacheKey, type DecodeCache } from './cache.js';
+import { decodeFile, type Decoders, type FileJob } from './decode-file.js';
+import type { Decoded, Shrink } from './decoded.js';
+import { namingFile } from './image-errors.js';
+
+export interface Wanted {
+  readonly picture: EncodedPicture;
+  readonly shrink: Shrink;
+}
+
+export interface DecodeTerms extends Pick<FileJob, 'approve'> {
+  readonly cache?: PictureCache;
+  /** Whether the very pixels may be kept, by the cache or the caller, so that their memory is never reused. */
+  readonly mayEscape: boolean;
+}
+
+/** One picture at one shrink. Its pixels stay valid for those who have borrowed it and not given it back. */
+export class SharedDecode {
+  readonly result: Promise<Decoded>;
+  /** The result, once it is there. */
+  decoded?: Decoded;
+  /** Until a borrower counts them. */
+  milliseconds = 0;
+  /** The room that it takes while it is borrowed. */
+  bytes = 0;
+  borrowers = 0;
+  /** Undefined if the pool does not count the pixels. */
+  buffer?: ArrayBufferLike;
+  idle?: IdleBuffer;
+  /** Whether it lives as long as its picture object. */
+  isKept = false;
+
+  constructor(
+    start: (shared: SharedDecode) => Promise<Decoded>,
+    readonly mayEscape: boolean,
+    private readonly siblings: Map<Shrink, SharedDecode>,
+    private readonly shrink: Shrink,
+  ) {
+    siblings.set(shrink, this);
+    this.result = start(this);
+  }
+
+  /** The next borrower decodes again. */
+  readonly forget = (): void => {
+    if (this.siblings.get(this.shrink) === this) this.siblings.delete(this.shrink);
+  };
+}
+
+/** The size of a picture's pixels, from what it declares. */
+export const declaredBytes = ({ width, height }: EncodedPicture, shrink: number): number =>
+  3 * Math.ceil(width / shrink) * Math.ceil(height / shrink);
+
+/** Only some files can be reduced, so room is taken for the full size until the pixels are there. */
+const reservedBytes = (picture: EncodedPicture): number => roundedSize(declaredBytes(picture, 1));
+
+/** Lends decoded pictures, so that all layers and views of one picture object share a decode. */
+export class SharedDecodes {
+  /** The room that borrowed pictures take, those on their way included. */
+  borrowedBytes = 0;
+  private readonly known = new WeakMap<EncodedPicture, Map<Shrink, SharedDecode>>();
+
+  constructor(private readonly decoders: Decoders) {}
+
+  /** The new memory that borrowing would take. */
+  missingBytes({ picture, shrink }: Wanted): number {
+    return this.known.get(picture)?.has(shrink) ? 0 : reservedBytes(picture);
+  }
+
+  borrow(wanted: Wanted, terms: DecodeTerms): SharedDecode {
+    const shared = this.known.get(wanted.picture)?.get(wanted.shrink) ?? this.begin(wanted, terms);
+    if (shared.borrowers++ === 0) this.borrowedBytes += shared.bytes;
+    if (shared.idle) this.decoders.pool.markUsed(shared.idle);
+    shared.idle = undefined;
+    return shared;
+  }
+
+  /** `finished` says that the pixels are probably not wanted again, so that their memory may go to another image. */
+  giveBack(shared: SharedDecode, finished: boolean): void {
+    if (--shared.borrowers > 0) return;
+    this.borrowedBytes -= shared.bytes;
+    const { buffer, mayEscape, forget } = shared;
+    if (!buffer) return forget();
+    const state = mayEscape ? 'foreign' : finished ? 'finished' : 'wanted';
+    this.decoders.pool.markIdle((shared.idle = { buffer, state, forget }));
+  }
+
+  /** Leaves decoded pixels to those who have borrowed them now. They take no room, and go with the last of those. */
+  handOver(shared: SharedDecode): void {
+    if (!shared.buffer) return;
+    this.disown(shared);
+    if (!shared.isKept) shared.forget();
+  }
+
+  /** Pixels that take no room, are never overwritten, and live as long as the picture object. */
+  async keep(wanted: Wanted, cache?: DecodeCache): Promise<Decoded> {
+    // Never given back.
+    const shared = this.borrow(wanted, { cache, mayEscape: true });
+    shared.isKept = true;
+    this.resize(shared, 0);
+    const decoded = await shared.result;
+    this.disown(shared);
+    return decoded;
+  }
+
+  private begin(wanted: Wanted, terms: DecodeTerms): SharedDecode {
+    const { picture, shrink } = wanted;
+    const byShrink = this.known.get(picture) ?? new Map<Shrink, SharedDecode>();
+    this.known.set(picture, byShrink);
+    const start = (shared: SharedDecode): Promise<Decoded> =>
+      this.fill(shared, wanted, terms).catch((error: unknown) => {
+        this.disown(shared);
+        // The file may be there next time.
+        shared.forget();
+        throw error;
+      });
+    return new SharedDecode(start, terms.mayEscape, byShrink, shrink);
+  }
+
+  private async fill(shared: SharedDecode, { picture, shrink }: Wanted, terms: DecodeTerms): Promise<Decoded> {
+    const { pool } = this.decoders;
+    const { cache, mayEscape, approve } = terms;
+    const key = cache && cacheKey(picture, shrink);
+    const allocate = (byteLength: number): Uint8Array => (mayEscape ? pool.takeNew(byteLength) : pool.take(byteLength));
+    const cached = key && cache.get(key);
+    if (cached) return (shared.decoded = cached);
+    shared.bytes = reservedBytes(picture);
+    const work = decodeFile(this.decoders, { picture, shrink, allocate, approve });
+    const { decoded, milliseconds } = await namingFile(picture.file, work);
+    shared.buffer = decoded.data.buffer;
+    shared.milliseconds = milliseconds;
+    if (!shared.isKept) this.resize(shared, roundedSize(shared.buffer.byteLength));
+    if (key) cache.offer(key, decoded);
+    return (shared.decoded = decoded);
+  }
+
+  private disown(shared: SharedDecode): void {
+    if (shared.buffer) this.decoders.pool.disown(shared.buffer);
+    shared.buffer = undefined;
+    this.resize(shared, 0);
+  }
+
+  /** For one that is borrowed. */
+  private resize(shared: SharedDecode, bytes: number): void {
+    this.borrowedBytes += bytes - shared.bytes;
+    shared.bytes = bytes;
+  }
+}

@@ -1,0 +1,48 @@
+import { closeSync, fstatSync, open, read, readFile } from 'node:fs';
+import { promisify } from 'node:util';
+import { MasklineError } from '@maskline/core';
+import type { OpenFile } from '../platform.js';
+
+// The callback forms cost less for each file than those in fs/promises.
+const [openPath, readPart, readWhole] = [promisify(open), promisify(read), promisify(readFile)];
+
+/** Node refuses a longer file, and says why. */
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+
+/** Only opening and reading wait for the disk, so only they are worth a trip to the thread pool. */
+export async function openFile(path: string): Promise<OpenFile> {
+  let descriptor: number | undefined;
+  try {
+    return describeFile((descriptor = await openPath(path, 'r')));
+  } catch (error) {
+    if (descriptor !== undefined) closeSync(descriptor);
+    return cannotRead(error as NodeJS.ErrnoException);
+  }
+}
+
+function describeFile(descriptor: number): OpenFile {
+  const { size } = fstatSync(descriptor);
+  return {
+    size: size > 0 && size <= MAX_FILE_BYTES ? size : undefined,
+    read: (into) => readInto(into, descriptor).catch(cannotRead),
+    readAll: () => readWhole(descriptor).catch(cannotRead),
+    close: () => closeSync(descriptor),
+  };
+}
+
+async function readInto(bytes: Uint8Array, descriptor: number): Promise<number> {
+  let length = 0;
+  while (length < bytes.length) {
+    const { bytesRead } = await readPart(descriptor, bytes, length, bytes.length - length, null);
+    if (bytesRead === 0) break;
+    length += bytesRead;
+  }
+  return length;
+}
+
+function cannotRead(cause: NodeJS.ErrnoException): never {
+  if (cause.code === 'ENOENT' || cause.code === 'ENOTDIR') {
+    throw new MasklineError('MISSING_IMAGE', 'the image file does not exist; check the images folder', { cause });
+  }
+  throw new MasklineError('UNREADABLE_IMAGE', `the image file cannot be read (${cause.message})`, { cause });
+}

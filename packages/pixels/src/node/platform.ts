@@ -1,0 +1,36 @@
+import { readFileSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { MAX_PIXELS } from '@maskline/core';
+import { decode as decodeBitmap } from 'bmp-ts';
+import { decoderFailed } from '../decode/image-errors.js';
+import type { Platform, Samples } from '../platform.js';
+import { asBuffer, NodeMemory } from './buffers.js';
+import { openFile } from './files.js';
+import { decodeWithSharp, encodeWithSharp, readSharpHeader } from './sharp.js';
+
+const WASM_FILES = {
+  render: new URL('../render/kernels.wasm', import.meta.url),
+  jpeg: new URL('../decode/jpeg/baseline.wasm', import.meta.url),
+};
+
+function decodeBmp(bytes: Uint8Array): Samples {
+  try {
+    const { width, height, data } = decodeBitmap(asBuffer(bytes), {
+      toRGBA: true,
+      maxResolutionInMP: MAX_PIXELS / 1e6,
+    });
+    return { width, height, channels: 4, data };
+  } catch (error) {
+    throw decoderFailed('bmp', error);
+  }
+}
+
+export function nodePlatform(): Platform {
+  return {
+    memory: new NodeMemory(),
+    codecs: { readHeader: readSharpHeader, decode: decodeWithSharp, decodeBmp, encode: encodeWithSharp },
+    open: openFile,
+    loadWasm: (name) => new WebAssembly.Module(readFileSync(WASM_FILES[name])),
+    nextTurn: () => setImmediate(),
+  };
+}

@@ -1,0 +1,53 @@
+import type { RawPicture, Size } from '@maskline/core';
+import type { Header, ImageFormat } from './decode/image-info.js';
+
+/** All that the codecs and the renderer ask of the place where they run. */
+export interface Platform {
+  readonly memory: Memory;
+  readonly codecs: Codecs;
+  /** Rejects with `MISSING_IMAGE` or `UNREADABLE_IMAGE`, and so do the file's reads. */
+  open(path: string): Promise<OpenFile>;
+  loadWasm(name: 'render' | 'jpeg'): WebAssembly.Module;
+  /** Resolves after all promises that can settle without waiting. */
+  nextTurn(): Promise<void>;
+}
+
+export interface OpenFile {
+  /** Undefined where only `readAll` can tell, as for a pipe. */
+  readonly size: number | undefined;
+  /** Fills the bytes, or as many as the file has, and says how many. */
+  read(into: Uint8Array): Promise<number>;
+  readAll(): Promise<Uint8Array>;
+  close(): void;
+}
+
+export interface Memory {
+  /** The whole of a new buffer. It may hold anything. */
+  allocate(byteLength: number): Uint8Array;
+  /** May empty a buffer at once, so that it need not wait for the garbage collector. */
+  free(buffer: ArrayBufferLike): void;
+  /** As `target.set(source, at)`, and as fast if either is shared memory. */
+  copy(source: Uint8Array, target: Uint8Array, at: number): void;
+}
+
+/** Interleaved channels, row by row, in a buffer of their own. */
+export interface Samples extends Size {
+  readonly channels: number;
+  readonly data: Uint8Array;
+}
+
+export interface Encoding {
+  readonly format: 'png' | 'jpeg';
+  readonly quality: number;
+  readonly overlaySvg?: string;
+}
+
+/** For all that our own JPEG decoder leaves. A fault of the file is a `BROKEN_IMAGE` or an `UNSUPPORTED_IMAGE`. */
+export interface Codecs {
+  readHeader(bytes: Uint8Array, format: ImageFormat): Promise<Header>;
+  /** Stored values without alpha: RGB or CMYK, at the header's depth. */
+  decode(bytes: Uint8Array, header: Header): Promise<Samples>;
+  /** To RGBA. */
+  decodeBmp(bytes: Uint8Array): Samples;
+  encode(picture: RawPicture, encoding: Encoding): Promise<Uint8Array>;
+}
