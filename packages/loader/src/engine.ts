@@ -1,5 +1,6 @@
 // For programs that carry batches to another process, or need samples where a loader gives batches.
 export { createLoaderFor } from './loader.js';
+export type { ServingLoader } from './loader.js';
 export type { SharedFile, SystemMemory } from './memory/segments.js';
 export type { Consumer } from './options.js';
 export type { FileBatch } from './run.js';

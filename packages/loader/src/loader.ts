@@ -43,8 +43,13 @@ export function createLoader(options: LoaderOptions): Loader {
   return new PipelineLoader(toSettings(options));
 }
 
+export interface ServingLoader extends Loader {
+  /** False if reading the next batch before the consumer needs it would pass the memory budget. */
+  readonly mayReadAhead: boolean;
+}
+
 /** A loader whose batches go to another process. */
-export function createLoaderFor(consumer: Consumer, options: LoaderOptions): Loader {
+export function createLoaderFor(consumer: Consumer, options: LoaderOptions): ServingLoader {
   return new PipelineLoader(toSettings(options, consumer));
 }
 
@@ -54,7 +59,7 @@ const LEAST_START_TIMEOUT = 60_000;
 const misuse = (code: string, reason: string): MasklineError =>
   new MasklineError(code, reason, { stage: 'loader', kind: 'usage' });
 
-class PipelineLoader implements Loader {
+class PipelineLoader implements ServingLoader {
   private readonly recorder = new StatsRecorder();
   /** Aborted with what ended the loader: `closedError`, a failure, or the reason of the user's signal. */
   private readonly ending = new AbortController();
@@ -92,6 +97,10 @@ class PipelineLoader implements Loader {
 
   get epoch(): number {
     return Math.floor(this.step / this.opened.schedule.stepsPerEpoch);
+  }
+
+  get mayReadAhead(): boolean {
+    return this.opened.prefetcher.hasRoomForNext;
   }
 
   get workers(): number {

@@ -36,7 +36,7 @@ export class Run {
   mismatches: readonly string[] = [];
   /** The steps that are done, across epochs. */
   private position = 0;
-  private readonly prefetcher: Prefetcher;
+  readonly prefetcher: Prefetcher;
 
   private constructor(
     private readonly settings: Settings,

@@ -1,7 +1,7 @@
 import { type Dataset, MasklineError, tensorsOf } from '@maskline/core';
 import type { CompactBatch } from '@maskline/core/engine';
-import type { Checkpoint, Loader, LoaderOptions } from '@maskline/loader';
-import { createLoaderFor, type FileBatch, type SharedFile } from '@maskline/loader/engine';
+import type { Checkpoint, LoaderOptions } from '@maskline/loader';
+import { createLoaderFor, type FileBatch, type ServingLoader, type SharedFile } from '@maskline/loader/engine';
 import { loadSystemMemory } from './system-memory.js';
 
 /** How the program that serves finds what a request names. */
@@ -36,7 +36,7 @@ export class Session {
 
   private constructor(
     readonly dataset: Dataset,
-    private readonly loader: Loader,
+    private readonly loader: ServingLoader,
   ) {}
 
   static async open(request: OpenRequest, resolvers: Resolvers, signal: AbortSignal): Promise<Session> {
@@ -81,10 +81,11 @@ export class Session {
       return { name, type, dims, start };
     });
     const about = { imageIds, annotationIds, format, epoch, step, unfinished, extra: Object.keys(batch.extra) };
+    const { epoch: nextEpoch, mayReadAhead } = this.loader;
     const release = (): void => batch.release();
     if (inFile) this.lent.set(inFile.segment, release);
     return {
-      header: { ...about, tensors, segment: inFile?.segment, nextEpoch: this.loader.epoch, ...this.progress() },
+      header: { ...about, tensors, segment: inFile?.segment, nextEpoch, mayReadAhead, ...this.progress() },
       payload,
       afterSending: inFile ? undefined : release,
     };

@@ -211,8 +211,8 @@ class Loader:
     def _take_next(self) -> Batch:
         delivery = self._wait_for_next()
         batch = delivery.to_batch(self._category_ids)
-        self._ahead = self._read_ahead()
         header = delivery.header
+        self._ahead = self._read_ahead() if header["mayReadAhead"] else None
         self._checkpoint, self._stats, self._epoch = header["checkpoint"], header["stats"], header["nextEpoch"]
         self._epoch_begun = self._epoch == batch.epoch
         return batch

@@ -58,6 +58,12 @@ export class MemoryOwner {
     return this.line.size < this.places;
   }
 
+  /** Whether this batch may take memory now. */
+  isDue(ticket: Ticket): boolean {
+    const position = [...this.line.keys()].indexOf(ticket);
+    return position >= 0 && (ticket === this.awaited || position < this.places);
+  }
+
   issue(): Ticket {
     const place: Place = {};
     const hasSpare = (): boolean => this.spares.length > 0 && place.resident === undefined && this.isDue(ticket);
@@ -146,11 +152,6 @@ export class MemoryOwner {
   /** With room for none, the next batch may still begin once the caller holds nothing. */
   private get places(): number {
     return Math.max(this.capacity, Number(this.handed.every(({ released }) => released)));
-  }
-
-  private isDue(ticket: Ticket): boolean {
-    const position = [...this.line.keys()].indexOf(ticket);
-    return position >= 0 && (ticket === this.awaited || position < this.places);
   }
 
   private ask(ticket: Ticket, bytes: number): Promise<boolean> {

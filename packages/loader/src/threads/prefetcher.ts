@@ -40,6 +40,11 @@ export class Prefetcher {
     };
   }
 
+  get hasRoomForNext(): boolean {
+    const [next] = this.orders;
+    return next ? this.memory.isDue(next.ticket) : this.memory.hasRoom;
+  }
+
   /** The first step from this one on at which this rank has a batch. */
   ownStepFrom(step: number): number {
     const { stepsPerEpoch, batchesPerEpoch } = this.schedule;
