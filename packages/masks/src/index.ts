@@ -7,6 +7,8 @@ export { iou, iouMatrix } from './iou.js';
 export { polygonExtent, runsArea, runsBox } from './measure.js';
 export { paintBits, paintBytes } from './paint.js';
 export { fillPolygons } from './polygons.js';
+export { indexRuns } from './run-index.js';
+export type { RunIndex } from './run-index.js';
 export { tracePolygons } from './trace.js';
 export type { Box, Matrix, Polygon, Runs, Size } from './types.js';
 export { padRuns, warpRuns } from './warp.js';
