@@ -1,5 +1,6 @@
-import { locateError, MasklineError, placeOf } from '@maskline/core';
+import { MasklineError } from '@maskline/core';
 import type { Allocate, BatchFormat, BatchHook, Instance, Sample, Tensor } from '@maskline/core';
+import { locateError, placeOf } from '@maskline/core/plugin';
 import type { AnchorMaker, Anchors } from './anchors.js';
 import { writeDeltas } from './box-coding.js';
 import { writeMatches } from './matching.js';

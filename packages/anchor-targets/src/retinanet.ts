@@ -1,4 +1,5 @@
-import { expectOneOf, type Size, type SizeOption, toSize } from '@maskline/core';
+import type { Size, SizeOption } from '@maskline/core';
+import { expectOneOf, roundHalfEven, toSize } from '@maskline/core/plugin';
 import { type AnchorMaker, type Anchors, buildAnchors, type Extent, type LevelPlan } from './anchors.js';
 import { expectPositives, resolveRules, type TargetOptions } from './rules.js';
 
@@ -59,15 +60,10 @@ export function retinaNetMaker(stage: string, options: RetinaNetOptions): Anchor
   };
 }
 
-function roundHalfToEven(value: number): number {
-  const rounded = Math.round(value);
-  return rounded - value === 0.5 && rounded % 2 !== 0 ? rounded - 1 : rounded;
-}
-
 /** Whole-pixel anchors on the cells' corners, by ratio and then by scale. */
 function torchvisionShapes({ size, scales, ratios, rows, columns }: Level, canvas: Size): LevelPlan['shapes'] {
   const extent = (side: number, spacing: number): Extent => {
-    const half = roundHalfToEven(float32(side) / 2);
+    const half = roundHalfEven(float32(side) / 2);
     return (cell) => [cell * spacing - half, cell * spacing + half];
   };
   return ratios.flatMap((ratio) => {

@@ -1,4 +1,4 @@
-import { badOption, expectBetween, expectNoOtherOptions } from '@maskline/core';
+import { badOption, expectBetween, expectNoOtherOptions } from '@maskline/core/plugin';
 
 export interface TargetOptions {
   /** An anchor with at least this IoU is matched. Default 0.5. */

@@ -1,4 +1,5 @@
-import { badOption, expectOneOf, type SizeOption, toSize } from '@maskline/core';
+import type { SizeOption } from '@maskline/core';
+import { badOption, expectOneOf, toSize } from '@maskline/core/plugin';
 import { type AnchorMaker, type Anchors, buildAnchors, type Extent } from './anchors.js';
 import { expectPositives, resolveRules, type TargetOptions } from './rules.js';
 

@@ -1,7 +1,7 @@
 import type { ErrorPlace } from './errors.js';
 import type { Size } from './geometry.js';
 import type { Id } from './ids.js';
-import type { Normalization, Sample } from './sample.js';
+import type { Normalization, Sample } from './model.js';
 
 interface TensorArrays {
   float64: Float64Array;

@@ -1,6 +1,6 @@
 import type { Size } from './geometry.js';
 import type { Id } from './ids.js';
-import type { Sample } from './sample.js';
+import type { Sample } from './model.js';
 
 export interface Category {
   readonly id: Id;

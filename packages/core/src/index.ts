@@ -1,42 +1,40 @@
-export { tensorsOf } from './batch.js';
-export type { Allocate, Batch, BatchData, BatchFormat, BatchHook, BoxFormat, Collator, Tensor } from './batch.js';
-export { createBufferPool, releasable } from './engine/buffer-pool.js';
-export type { BufferPool, NamedBuffers } from './engine/buffer-pool.js';
-export { inRandomOrder, oneOf, withProbability } from './combinators.js';
-export type { OneOfOptions } from './combinators.js';
-export { createContext, drawPartner, seeded } from './context.js';
-export type { Context, SeededOptions } from './context.js';
-export type { Category, Dataset, Finding, ImageSummary } from './dataset.js';
-export { deserializeError, isMasklineError, locateError, MasklineError, serializeError } from './errors.js';
-export type { ErrorDetails, ErrorPlace, SerializedError } from './errors.js';
-export { boxArea, chain, clipBox, IDENTITY, invert, mirrorX, mirrorY, moveBox, movePoint } from './geometry.js';
-export { rotation, scaling, translation } from './geometry.js';
+// Samples, and what they are made of.
 export type { Box, Matrix, Size } from './geometry.js';
-export { stringifyJson } from './ids.js';
-export type { Id } from './ids.js';
+export { type Id, stringifyJson } from './ids.js';
 export type { Instance, InstanceInput } from './instance.js';
-export { fromCocoKeypoints, toCocoKeypoints } from './keypoints.js';
-export { pictureLayer } from './layer.js';
 export type { Color, ColorChange, FillLayer, GroupLayer, Layer, PictureLayer } from './layer.js';
-export { fillMask } from './mask.js';
 export type { Mask, Shape, Stencil } from './mask.js';
-export { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf, expectRange } from './options.js';
-export { toColor, toSize } from './options.js';
-export type { ColorOption, SizeOption } from './options.js';
-export { boxOutline, canvasOutline } from './outline.js';
+export type { Context, Normalization, Sample } from './model.js';
 export type { Outline } from './outline.js';
 export type { EncodedPicture, ExifPolicy, Picture, RawPicture } from './picture.js';
-export { definePipeline } from './pipeline.js';
-export type { Pipeline, PipelineDefinition, PipelineMode } from './pipeline.js';
-export { place } from './place.js';
-export type { PlaceOptions } from './place.js';
-export { createRandom } from './random.js';
+export { createSample, type SampleInput } from './sample.js';
+
+// Writing a transform.
+export { drawPartner } from './context.js';
+export { chain, IDENTITY, invert, mirrorX, mirrorY, rotation, scaling, translation } from './geometry.js';
+export { fillMask } from './mask.js';
+export type { ColorOption, SizeOption } from './options.js';
+export { place, type PlaceOptions } from './place.js';
 export type { Random } from './random.js';
-export { addInstances, changeColors, createSample, expectNotNormalized, keepInstances } from './sample.js';
-export { MAX_PIXELS, placeOf } from './sample.js';
-export type { Normalization, Sample, SampleInput } from './sample.js';
+export { addInstances, changeColors, keepInstances } from './sample.js';
 export { settle } from './settle.js';
-export { count, createTally, mergeTally, warn } from './tally.js';
-export type { Tally } from './tally.js';
-export { applyTransform, transform } from './transform.js';
-export type { Transform } from './transform.js';
+export { applyTransform, transform, type Transform } from './transform.js';
+
+// Pipelines, from a dataset to batches.
+export { tensorsOf } from './batch.js';
+export type { Batch, BatchData, BatchFormat, BatchHook, BoxFormat, Collator, Tensor } from './batch.js';
+export { inRandomOrder, oneOf, type OneOfOptions, withProbability } from './combinators.js';
+export type { Category, Dataset, Finding, ImageSummary } from './dataset.js';
+export { type ErrorDetails, type ErrorPlace, isMasklineError, MasklineError } from './errors.js';
+export { definePipeline, type Pipeline, type PipelineDefinition, type PipelineMode } from './pipeline.js';
+export { seeded, type SeededOptions } from './seeded.js';
+export { createTally, type Tally } from './tally.js';
+
+// Released here, and so kept here. Their homes are `core/engine` and `core/plugin`, which alone get new names.
+export type { Allocate, BufferPool, NamedBuffers, SerializedError } from './engine/index.js';
+export { createBufferPool, createContext, createRandom, deserializeError, mergeTally } from './engine/index.js';
+export { releasable, serializeError } from './engine/index.js';
+export { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from './plugin/index.js';
+export { boxArea, boxOutline, canvasOutline, clipBox, moveBox, movePoint, pictureLayer } from './plugin/index.js';
+export { count, expectNotNormalized, expectRange, locateError, MAX_PIXELS, placeOf, warn } from './plugin/index.js';
+export { fromCocoKeypoints, toCocoKeypoints, toColor, toSize } from './plugin/index.js';

@@ -1,4 +1,5 @@
-import { clipRuns, difference, fillPolygons, type Polygon, type Runs, union, warpRuns } from '@maskline/masks';
+import { clipRuns, fillPolygons, indexRuns, union, warpRuns } from '@maskline/masks';
+import type { Polygon, RunIndex, Runs } from '@maskline/masks';
 import type { Matrix, Size } from './geometry.js';
 import type { Outline } from './outline.js';
 
@@ -20,6 +21,7 @@ export type Stencil = readonly Mask[];
 
 // Keyed by identity, so that an edited mask can never keep stale runs.
 const remembered = new WeakMap<Mask | Stencil, Runs>();
+const indexes = new WeakMap<Runs, RunIndex>();
 
 /** The pixels of a mask or stencil on a canvas, which must be its sample's size. */
 export function fillMask(mask: Mask | Stencil, { width, height }: Size): Runs {
@@ -31,10 +33,18 @@ export function fillMask(mask: Mask | Stencil, { width, height }: Size): Runs {
   return runs;
 }
 
+/** A stencil of thousands of masks cuts thousands of others, so it is indexed once and never walked whole. */
+export function indexStencil(stencil: Stencil, size: Size): RunIndex {
+  const runs = fillMask(stencil, size);
+  let index = indexes.get(runs);
+  if (!index) indexes.set(runs, (index = indexRuns(runs)));
+  return index;
+}
+
 function fillOne({ shape, matrix, clip, occluders }: Mask, size: Size): Runs {
   if (clip.length === 0) return fillPolygons([], size);
   const whole = 'counts' in shape ? warpRuns(shape, matrix, size) : fillPolygons(shape, size, matrix);
-  return occluders.reduce((runs, stencil) => difference(runs, fillMask(stencil, size)), clipRuns(whole, clip));
+  return occluders.reduce((runs, stencil) => indexStencil(stencil, size).cutFrom(runs), clipRuns(whole, clip));
 }
 
 /** Halving keeps the cost near linear for thousands of masks. */

@@ -26,6 +26,12 @@ function bounds(min: number, max: number): string {
   return min > -Infinity ? ` of at least ${min}` : '';
 }
 
+/** Refuses a bare value, as in `flip(0.5)`, which would destructure to all the defaults without a word. */
+export function optionsOf<Options extends object>(stage: string, options: Options): Options {
+  if (typeof options === 'object' && options !== null && !Array.isArray(options)) return options;
+  throw badOption(stage, 'options', 'an object with named fields', options);
+}
+
 /** Refuses unknown options. Pass what is left after destructuring: `{ size, ...unknown }`. */
 export function expectNoOtherOptions(stage: string, unknown: object): void {
   const keys = Object.keys(unknown);

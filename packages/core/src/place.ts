@@ -5,8 +5,9 @@ import type { Instance } from './instance.js';
 import { moveKeypoints } from './keypoints.js';
 import type { Color, Layer } from './layer.js';
 import type { Mask, Stencil } from './mask.js';
+import type { Sample } from './model.js';
 import { canvasOutline, clipOutline, moveOutline, type Outline, outlineArea } from './outline.js';
-import { checkSize, expectNotNormalized, placeOf, type Sample } from './sample.js';
+import { checkSize, expectNotNormalized, placeOf } from './sample.js';
 import { count, type Tally } from './tally.js';
 
 export interface PlaceOptions {

@@ -1,39 +1,16 @@
-import { type Context, createContext } from './context.js';
+import { createContext } from './context.js';
 import { type ErrorPlace, locateError, MasklineError } from './errors.js';
-import { IDENTITY, type Matrix, type Size } from './geometry.js';
+import { IDENTITY, type Size } from './geometry.js';
 import type { Id } from './ids.js';
 import { createInstance, type Instance, type InstanceInput } from './instance.js';
-import { type ColorChange, type Layer, pictureLayer } from './layer.js';
+import { type ColorChange, pictureLayer } from './layer.js';
+import type { Sample } from './model.js';
 import { canvasOutline } from './outline.js';
 import type { Picture } from './picture.js';
 import { count } from './tally.js';
 
 /** The most pixels in a picture or a sample: 16,384 squared. */
 export const MAX_PIXELS = 2 ** 28;
-
-/** Output is (level - mean) / std, with levels from 0 to 255 and both lists in the output's channel order. */
-export interface Normalization {
-  readonly mean: readonly [number, number, number];
-  readonly std: readonly [number, number, number];
-  readonly order: 'rgb' | 'bgr';
-}
-
-/** An immutable description of an image and its objects. No pixel is touched until it is rendered. */
-export interface Sample extends Size {
-  /** For a mix, the primary image. */
-  readonly source: { readonly imageId: Id; readonly file: string; readonly picture: Picture };
-  /** From the source picture to the sample. */
-  readonly matrix: Matrix;
-  /** Painted in order, the first at the bottom. */
-  readonly layers: readonly Layer[];
-  readonly instances: readonly Instance[];
-  /** The dataset's keypoints for each instance, so that a batch with no instances keeps its shape. 0 for none. */
-  readonly keypointCount: number;
-  readonly normalization?: Normalization;
-  /** The user's own, carried along unchanged. */
-  readonly fields?: Readonly<Record<string, unknown>>;
-  readonly context: Context;
-}
 
 export interface SampleInput {
   readonly picture: Picture;

@@ -3,7 +3,8 @@ import { locateError } from './errors.js';
 import { type Box, clipBox, hasExtent } from './geometry.js';
 import type { Instance } from './instance.js';
 import { fillMask } from './mask.js';
-import { placeOf, type Sample } from './sample.js';
+import type { Sample } from './model.js';
+import { placeOf } from './sample.js';
 import { count } from './tally.js';
 
 /**

@@ -1,8 +1,9 @@
 import { concatMap, lastValueFrom, type MonoTypeOperatorFunction, of, toArray } from 'rxjs';
-import { type Context, fork } from './context.js';
+import { fork } from './context.js';
 import { locateError, MasklineError } from './errors.js';
+import type { Context, Sample } from './model.js';
 import { lazyRandom, type Random } from './random.js';
-import { placeOf, type Sample } from './sample.js';
+import { placeOf } from './sample.js';
 
 /** Any RxJS operator from samples to samples. */
 export type Transform = MonoTypeOperatorFunction<Sample>;

@@ -1,8 +1,8 @@
-import { chain, expectNoOtherOptions, expectOneOf, expectRange, moveBox, place, rotation } from '@maskline/core';
-import { scaling, toColor, toSize, transform, translation } from '@maskline/core';
+import { chain, place, rotation, scaling, transform, translation } from '@maskline/core';
 import type { ColorOption, Matrix, Size, SizeOption, Transform } from '@maskline/core';
-import { optionsOf } from './options-of.js';
-import { drawFrom, expectPositiveRange, type Range } from './ranges.js';
+import { drawFrom, expectNoOtherOptions, expectOneOf, expectPositiveRange, expectRange } from '@maskline/core/plugin';
+import { moveBox, optionsOf, toColor, toSize } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
 /** Each `[low, high]` is drawn from uniformly. Give one value twice to fix it. By default nothing moves. */

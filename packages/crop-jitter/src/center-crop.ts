@@ -1,6 +1,6 @@
-import { type Size, type SizeOption, toSize, transform, type Transform } from '@maskline/core';
+import { type Size, type SizeOption, transform, type Transform } from '@maskline/core';
+import { roundHalfEven, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter, type Region } from './cutter.js';
-import { roundHalfEven } from './rounding.js';
 
 export interface CenterCropOptions extends CutOptions {
   readonly size: SizeOption;

@@ -1,5 +1,5 @@
-import { badOption, expectBetween, expectInteger, expectNoOtherOptions, toSize, transform } from '@maskline/core';
-import type { SizeOption, Transform } from '@maskline/core';
+import { type SizeOption, transform, type Transform } from '@maskline/core';
+import { badOption, expectBetween, expectInteger, expectNoOtherOptions, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter } from './cutter.js';
 
 export interface CropOptions extends CutOptions {

@@ -1,5 +1,5 @@
-import { expectNoOtherOptions, expectOneOf, MasklineError, place, toColor, translation } from '@maskline/core';
-import type { ColorOption, Sample, Size } from '@maskline/core';
+import { type ColorOption, MasklineError, place, type Sample, type Size, translation } from '@maskline/core';
+import { expectNoOtherOptions, expectOneOf, toColor } from '@maskline/core/plugin';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
 /** Whole pixels of a sample. */

@@ -1,6 +1,5 @@
-import { boxArea, expectBetween, expectNoOtherOptions, keepInstances, settle, transform } from '@maskline/core';
-import type { Box, Transform } from '@maskline/core';
-import { optionsOf } from './options-of.js';
+import { type Box, keepInstances, settle, type Transform, transform } from '@maskline/core';
+import { boxArea, expectBetween, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
 /** A box exactly at a bound stays. */

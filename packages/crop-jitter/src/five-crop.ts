@@ -1,4 +1,5 @@
-import { mirrorX, place, type Sample, type SizeOption, toSize, transform, type Transform } from '@maskline/core';
+import { mirrorX, place, type Sample, type SizeOption, type Transform, transform } from '@maskline/core';
+import { toSize } from '@maskline/core/plugin';
 import { centerRegion } from './center-crop.js';
 import { type CutOptions, cutter } from './cutter.js';
 

@@ -1,6 +1,5 @@
-import { expectBetween, expectNoOtherOptions, mirrorX, mirrorY, place, transform } from '@maskline/core';
-import type { Matrix, Size, Transform } from '@maskline/core';
-import { optionsOf } from './options-of.js';
+import { type Matrix, mirrorX, mirrorY, place, type Size, type Transform, transform } from '@maskline/core';
+import { expectBetween, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
 
 export interface FlipOptions {
   /** Chance of flipping, from 0 to 1. Default 0.5. */

@@ -1,8 +1,7 @@
-import { badOption, boxArea, expectBetween, expectInteger, expectNoOtherOptions, expectRange } from '@maskline/core';
-import { keepInstances, settle, transform } from '@maskline/core';
-import type { Box, Random, Size, Transform } from '@maskline/core';
+import { type Box, keepInstances, type Random, settle, type Size, type Transform, transform } from '@maskline/core';
+import { badOption, boxArea, expectBetween, expectInteger, expectNoOtherOptions } from '@maskline/core/plugin';
+import { expectRange, optionsOf } from '@maskline/core/plugin';
 import { cutter, type Region } from './cutter.js';
-import { optionsOf } from './options-of.js';
 import type { VisibilityOptions } from './visibility.js';
 
 /** The defaults are torchvision's. YOLACT's crop is `{ thresholds: [1, 0, 0, 0, 0, 0], trials: 50 }`. */

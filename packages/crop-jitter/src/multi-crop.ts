@@ -1,4 +1,5 @@
-import { expectInteger, type Random, type SizeOption, toSize, transform, type Transform, warn } from '@maskline/core';
+import { type Random, type SizeOption, transform, type Transform } from '@maskline/core';
+import { expectInteger, toSize, warn } from '@maskline/core/plugin';
 import { type CutOptions, cutter, MAX_VIEWS } from './cutter.js';
 
 export interface MultiCropOptions extends CutOptions {

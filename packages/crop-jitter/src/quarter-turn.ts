@@ -1,6 +1,5 @@
-import { badOption, chain, expectInteger, expectNoOtherOptions, moveBox, place, rotation } from '@maskline/core';
-import { transform, type Transform, translation } from '@maskline/core';
-import { optionsOf } from './options-of.js';
+import { chain, place, rotation, transform, type Transform, translation } from '@maskline/core';
+import { badOption, expectInteger, expectNoOtherOptions, moveBox, optionsOf } from '@maskline/core/plugin';
 
 export interface QuarterTurnOptions {
   /** Anticlockwise turns of 90 degrees, or a list to draw from. Default `[0, 1, 2, 3]`. */

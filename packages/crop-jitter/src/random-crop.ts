@@ -1,5 +1,5 @@
-import { badOption, expectInteger, expectRange, toSize, transform } from '@maskline/core';
-import type { Random, Size, SizeOption, Transform } from '@maskline/core';
+import { type Random, type Size, type SizeOption, type Transform, transform } from '@maskline/core';
+import { badOption, expectInteger, expectRange, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter, type Region } from './cutter.js';
 
 /** Give one of `size`, `sideRange` and `relativeRange`. */

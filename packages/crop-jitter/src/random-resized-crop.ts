@@ -1,9 +1,9 @@
-import { expectNoOtherOptions, expectOneOf, expectRange, place, scaling, toSize, transform } from '@maskline/core';
-import type { Random, Size, SizeOption, Transform } from '@maskline/core';
+import { place, type Random, scaling, type Size, type SizeOption, type Transform, transform } from '@maskline/core';
+import { expectNoOtherOptions, expectOneOf, expectPositiveRange, expectRange } from '@maskline/core/plugin';
+import { roundHalfEven, toSize } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 import { cutter, type Region } from './cutter.js';
 import { randomRegion } from './random-crop.js';
-import { expectPositiveRange, type Range } from './ranges.js';
-import { roundHalfEven } from './rounding.js';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
 export interface RandomResizedCropOptions extends VisibilityOptions {

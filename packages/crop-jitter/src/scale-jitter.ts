@@ -1,8 +1,6 @@
-import { expectNoOtherOptions, expectOneOf, place, scaling, toSize, transform } from '@maskline/core';
-import type { SizeOption, Transform } from '@maskline/core';
-import { optionsOf } from './options-of.js';
-import { drawFrom, expectPositiveRange } from './ranges.js';
-import { roundHalfEven } from './rounding.js';
+import { place, scaling, type SizeOption, type Transform, transform } from '@maskline/core';
+import { drawFrom, expectNoOtherOptions, expectOneOf, expectPositiveRange, optionsOf } from '@maskline/core/plugin';
+import { roundHalfEven, toSize } from '@maskline/core/plugin';
 
 export interface ScaleJitterOptions {
   /** At a factor of 1 the sample just fits this size. Without it, the factor multiplies the sample's own size. */

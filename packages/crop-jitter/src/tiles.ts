@@ -1,4 +1,5 @@
-import { expectInteger, MasklineError, type SizeOption, toSize, transform, type Transform } from '@maskline/core';
+import { MasklineError, type SizeOption, transform, type Transform } from '@maskline/core';
+import { expectInteger, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter, MAX_VIEWS } from './cutter.js';
 
 export interface TilesOptions extends CutOptions {

@@ -1,4 +1,5 @@
-import { expectBetween, keepInstances, type Sample, settle } from '@maskline/core';
+import { keepInstances, type Sample, settle } from '@maskline/core';
+import { expectBetween } from '@maskline/core/plugin';
 
 export interface VisibilityOptions {
   /** Drops an instance with less than this share of its box left, after all cuts so far. From 0 to 1. Default 0. */

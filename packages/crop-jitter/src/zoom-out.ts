@@ -1,6 +1,5 @@
-import { expectBetween, expectNoOtherOptions, expectRange, place, toColor, transform } from '@maskline/core';
-import { type ColorOption, type Transform, translation } from '@maskline/core';
-import { optionsOf } from './options-of.js';
+import { type ColorOption, place, type Transform, transform, translation } from '@maskline/core';
+import { expectBetween, expectNoOtherOptions, expectRange, optionsOf, toColor } from '@maskline/core/plugin';
 
 export interface ZoomOutOptions {
   /** The canvas's sides over the image's. One draw serves both. Default 1 to 4. */

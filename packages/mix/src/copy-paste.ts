@@ -1,9 +1,9 @@
-import { canvasOutline, expectBetween, expectNoOtherOptions, fillMask, keepInstances } from '@maskline/core';
-import { settle, transform } from '@maskline/core';
+import { fillMask, keepInstances, settle, transform } from '@maskline/core';
 import type { GroupLayer, Instance, Random, Sample, Transform } from '@maskline/core';
+import { canvasOutline, expectBetween, expectNoOtherOptions, hideKeypoints, occlude } from '@maskline/core/plugin';
+import { optionsOf } from '@maskline/core/plugin';
+import { indexRuns } from '@maskline/masks';
 import { combine, placeBare, scaleToFit } from './compose.js';
-import { hideKeypoints, holdsPoint, occlude } from './occlude.js';
-import { optionsOf } from './options-of.js';
 import { partnerDrawer, type PartnerOptions } from './partner.js';
 
 export interface CopyPasteOptions extends PartnerOptions {
@@ -52,11 +52,10 @@ function paste(donor: Sample, sample: Sample): Sample {
   // One array for the layer and all masks beneath it, so that its union is filled once.
   const alpha = donor.instances.flatMap(({ mask }) => mask ?? []);
   if (alpha.length === 0) return sample;
-  const occluded = { ...sample, instances: sample.instances.map((instance) => occlude(instance, alpha, sample)) };
-  const beneath = keepInstances(occluded, 'occluded', ({ visibility }) => visibility > 0);
+  const beneath = occlude(sample, alpha, { lowerVisibility: true, shrinkBoxes: true });
 
-  const cover = fillMask(alpha, sample);
-  const isLeftBehind = (x: number, y: number): boolean => !holdsPoint(cover, x, y);
+  const cover = indexRuns(fillMask(alpha, sample));
+  const isLeftBehind = (x: number, y: number): boolean => !cover.holds(x, y);
   const pasted = { ...donor, instances: donor.instances.map((instance) => hideKeypoints(instance, isLeftBehind)) };
   const layer: GroupLayer = { kind: 'group', layers: donor.layers, clip: canvasOutline(sample), colors: [], alpha };
   return combine([beneath, pasted], [...sample.layers, layer]);

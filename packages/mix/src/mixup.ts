@@ -1,8 +1,7 @@
-import { canvasOutline, expectBetween, expectNoOtherOptions, transform } from '@maskline/core';
-import type { GroupLayer, Transform } from '@maskline/core';
+import { type GroupLayer, transform, type Transform } from '@maskline/core';
+import { canvasOutline, expectBetween, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
 import { drawBeta } from './beta.js';
 import { combine, placeBare, scaleToFit } from './compose.js';
-import { optionsOf } from './options-of.js';
 import { partnerDrawer, type PartnerOptions } from './partner.js';
 
 export interface MixupOptions extends PartnerOptions {

@@ -1,5 +1,6 @@
-import { canvasOutline, expectInteger, expectNoOtherOptions, expectOneOf, expectRange, toColor } from '@maskline/core';
 import { type ColorOption, type FillLayer, transform, type Transform } from '@maskline/core';
+import { canvasOutline, expectInteger, expectNoOtherOptions, expectOneOf, expectRange } from '@maskline/core/plugin';
+import { toColor } from '@maskline/core/plugin';
 import { combine, placeBare, scaleToFit } from './compose.js';
 import { partnerDrawer, type PartnerOptions } from './partner.js';
 

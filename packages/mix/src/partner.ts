@@ -1,5 +1,5 @@
-import { applyTransform, badOption, drawPartner, expectNotNormalized, locateError } from '@maskline/core';
-import { MasklineError, placeOf, type Random, type Sample, type Transform, warn } from '@maskline/core';
+import { applyTransform, drawPartner, MasklineError, type Random, type Sample, type Transform } from '@maskline/core';
+import { badOption, expectNotNormalized, locateError, placeOf, warn } from '@maskline/core/plugin';
 import { fillPolygons } from '@maskline/masks';
 
 export interface PartnerOptions {

@@ -1,4 +1,5 @@
-import { type BatchData, expectInteger, MasklineError, type RawPicture } from '@maskline/core';
+import { type BatchData, MasklineError, type RawPicture } from '@maskline/core';
+import { expectInteger } from '@maskline/core/plugin';
 
 /** One image of a batch as 8-bit RGB, without the batch's padding, whatever its layout, type and channel order. */
 export function denormalize(batch: Pick<BatchData, 'images' | 'sizes' | 'format'>, index: number): RawPicture {

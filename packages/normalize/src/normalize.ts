@@ -1,5 +1,5 @@
-import { badOption, expectNoOtherOptions, expectOneOf, MasklineError, transform } from '@maskline/core';
-import type { Normalization, Transform } from '@maskline/core';
+import { MasklineError, type Normalization, transform, type Transform } from '@maskline/core';
+import { badOption, expectNoOtherOptions, expectOneOf } from '@maskline/core/plugin';
 import { expectPlausible } from './plausibility.js';
 import type { NormalizeOptions } from './statistics.js';
 

@@ -1,8 +1,11 @@
-import { changeColors, expectNoOtherOptions, expectNotNormalized, expectRange, transform } from '@maskline/core';
-import type { Sample, Transform } from '@maskline/core';
+import { changeColors, type Sample, transform, type Transform } from '@maskline/core';
+import { drawFrom, expectNoOtherOptions, expectNotNormalized, expectRange, optionsOf } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 import { changeHsv, scaleFromGray, scaleLevels } from './color-changes.js';
 import { meanGray } from './mean-gray.js';
-import { drawFrom, MAX_GAIN, optionsOf, type Range } from './options.js';
+
+/** Past this, a gain turns every level above 0 white. */
+const MAX_GAIN = 255;
 
 interface Adjustment {
   /** The amount that changes nothing. */

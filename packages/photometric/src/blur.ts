@@ -1,7 +1,8 @@
-import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectRange, transform } from '@maskline/core';
-import { expectNotNormalized, type Transform } from '@maskline/core';
+import { transform, type Transform } from '@maskline/core';
+import { badOption, drawFrom, expectBetween, expectInteger, expectNoOtherOptions } from '@maskline/core/plugin';
+import { expectNotNormalized, expectRange, optionsOf } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 import { gaussianBlur, mapPixels } from '@maskline/pixels';
-import { drawFrom, optionsOf, type Range } from './options.js';
 
 export interface BlurOptions {
   /** In pixels of the sample's current size, from 0.01 to 42. Default 0.1 to 2. */

@@ -1,6 +1,7 @@
-import { expectBetween, expectNoOtherOptions, expectRange, transform, type Transform } from '@maskline/core';
+import { transform, type Transform } from '@maskline/core';
+import { drawFrom, expectBetween, expectNoOtherOptions, expectRange, optionsOf } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 import { adjust, type AdjustmentName, ADJUSTMENTS, type Step } from './adjustments.js';
-import { drawFrom, optionsOf, type Range } from './options.js';
 
 /** Each is a range, or a number: how far the amount may lie from no change. Default 0. */
 export interface ColorJitterOptions {

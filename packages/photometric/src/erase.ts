@@ -1,8 +1,8 @@
-import { boxOutline, expectBetween, expectNoOtherOptions, expectNotNormalized, expectOneOf } from '@maskline/core';
-import { pictureLayer, toColor, transform, translation } from '@maskline/core';
+import { transform, translation } from '@maskline/core';
 import type { Box, ColorOption, Layer, Random, Size, Transform } from '@maskline/core';
-import { cutLabels } from './cut-labels.js';
-import { drawFrom, expectPositiveRange, optionsOf, type Range } from './options.js';
+import { boxOutline, drawFrom, expectBetween, expectNoOtherOptions, expectNotNormalized } from '@maskline/core/plugin';
+import { expectOneOf, expectPositiveRange, occlude, optionsOf, pictureLayer, toColor } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 
 export interface EraseOptions {
   /** From 0 to 1. Default 0.5. */
@@ -35,7 +35,7 @@ export function erase(options: EraseOptions = {}): Transform {
   expectNoOtherOptions('erase', unknown);
   expectBetween('erase', 'probability', probability, 0, 1);
   expectPositiveRange('erase', 'area', area, 1);
-  expectPositiveRange('erase', 'ratio', ratio, Infinity);
+  expectPositiveRange('erase', 'ratio', ratio);
   expectOneOf('erase', 'labels', labels, ['cut', 'keep']);
   const color = fill === 'noise' ? undefined : toColor('erase', 'fill', fill);
 
@@ -45,7 +45,7 @@ export function erase(options: EraseOptions = {}): Transform {
     if (!box) return sample;
     const patch: Layer = color ? { kind: 'fill', color, clip: boxOutline(box), colors: [] } : noiseLayer(box, random);
     const erased = { ...sample, layers: [...sample.layers, patch] };
-    return labels === 'cut' ? cutLabels(erased, box) : erased;
+    return labels === 'cut' ? occlude(erased, box, { reason: 'erased' }) : erased;
   });
 }
 

@@ -1,6 +1,6 @@
-import { changeColors, expectBetween, expectNoOtherOptions, transform, type Transform } from '@maskline/core';
+import { changeColors, transform, type Transform } from '@maskline/core';
+import { expectBetween, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
 import { scaleFromGray } from './color-changes.js';
-import { optionsOf } from './options.js';
 
 export interface GrayscaleOptions {
   /** From 0 to 1. Default 1. */

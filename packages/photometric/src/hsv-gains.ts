@@ -1,6 +1,6 @@
-import { changeColors, expectBetween, expectNoOtherOptions, transform, type Transform } from '@maskline/core';
+import { changeColors, transform, type Transform } from '@maskline/core';
+import { drawFrom, expectBetween, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
 import { changeHsv } from './color-changes.js';
-import { drawFrom, optionsOf } from './options.js';
 
 /** Each is the largest change either way, from 0 to 1. */
 export interface HsvGainsOptions {

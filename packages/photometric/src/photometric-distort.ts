@@ -1,8 +1,9 @@
-import { changeColors, expectBetween, expectNoOtherOptions, expectOneOf, expectRange, transform } from '@maskline/core';
-import type { Sample, Transform } from '@maskline/core';
+import { changeColors, type Sample, transform, type Transform } from '@maskline/core';
+import { drawFrom, expectBetween, expectNoOtherOptions, expectOneOf, expectRange } from '@maskline/core/plugin';
+import { optionsOf } from '@maskline/core/plugin';
+import type { Range } from '@maskline/core/plugin';
 import { adjust, type AdjustmentName, ADJUSTMENTS, type Step } from './adjustments.js';
 import { changeHsv, reorderChannels, scaleLevels } from './color-changes.js';
-import { drawFrom, optionsOf, type Range } from './options.js';
 
 export interface PhotometricDistortOptions {
   /**

@@ -1,7 +1,7 @@
-import { expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
-import { type ColorOption, type SizeOption, toColor, toSize, transform, type Transform } from '@maskline/core';
+import { type ColorOption, type SizeOption, transform, type Transform } from '@maskline/core';
+import { expectInteger, expectNoOtherOptions, expectOneOf, roundHalfEven, toColor } from '@maskline/core/plugin';
+import { toSize } from '@maskline/core/plugin';
 import { padTo } from './pad.js';
-import { roundHalfEven } from './rounding.js';
 import { type ResampleOptions, stretch } from './stretch.js';
 
 export interface LetterboxOptions extends ResampleOptions {

@@ -1,6 +1,6 @@
-import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, place } from '@maskline/core';
-import { toColor, toSize, transform, translation } from '@maskline/core';
+import { place, transform, translation } from '@maskline/core';
 import type { Color, ColorOption, Sample, Size, SizeOption, Transform } from '@maskline/core';
+import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toColor, toSize } from '@maskline/core/plugin';
 
 export interface PadOptions {
   /** The least size of the result. A larger sample is not cut. */

@@ -1,5 +1,5 @@
-import { expectInteger, expectNoOtherOptions, MasklineError, toSize } from '@maskline/core';
-import type { ErrorPlace, Id, Size, SizeOption } from '@maskline/core';
+import { type ErrorPlace, type Id, MasklineError, type Size, type SizeOption } from '@maskline/core';
+import { expectInteger, expectNoOtherOptions, toSize } from '@maskline/core/plugin';
 import { type MaskData, type MaskStack, shapeOf, type StackShape } from './mask-stack.js';
 import { sampleStack } from './sample-stack.js';
 

@@ -1,6 +1,5 @@
-import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, transform } from '@maskline/core';
-import type { Transform } from '@maskline/core';
-import { roundHalfEven } from './rounding.js';
+import { transform, type Transform } from '@maskline/core';
+import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, roundHalfEven } from '@maskline/core/plugin';
 import { type ResampleOptions, stretch } from './stretch.js';
 
 export interface ResizeShortestEdgeOptions extends ResampleOptions {

@@ -1,4 +1,5 @@
-import { expectNoOtherOptions, expectOneOf, type SizeOption, toSize, transform, type Transform } from '@maskline/core';
+import { type SizeOption, transform, type Transform } from '@maskline/core';
+import { expectNoOtherOptions, expectOneOf, toSize } from '@maskline/core/plugin';
 import { type ResampleOptions, stretch } from './stretch.js';
 
 export interface ResizeOptions extends ResampleOptions {

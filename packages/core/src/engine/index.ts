@@ -1,9 +1,10 @@
 // For those who write a loader or a collator.
-export type { BatchCost, CompactBatch } from '../batch.js';
+export type { Allocate, BatchCost, CompactBatch } from '../batch.js';
 export { createContext } from '../context.js';
 export { deserializeError, serializeError } from '../errors.js';
 export type { SerializedError } from '../errors.js';
 export type { CachedPicture, PictureCache, PictureMemory } from '../picture-memory.js';
+export { createRandom } from '../random.js';
 export { mergeTally } from '../tally.js';
 export { allInOrder } from './all-in-order.js';
 export { createBufferPool, releasable } from './buffer-pool.js';

@@ -1,7 +1,7 @@
 import { MasklineError } from '../errors.js';
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '../options.js';
 import type { RawPicture } from '../picture.js';
-import type { Sample } from '../sample.js';
+import type { Sample } from '../model.js';
 import type { Transform } from '../transform.js';
 import { labelsFollowPixels } from './labels-follow-pixels.js';
 import { type Check, inputUntouched, manyInstances, repeatable, zeroInstances } from './sample-checks.js';

@@ -1,7 +1,7 @@
 import { lastValueFrom, type Observable, of, throwError, timeout, toArray } from 'rxjs';
 import { fillMask } from '../mask.js';
 import type { RawPicture } from '../picture.js';
-import type { Sample } from '../sample.js';
+import type { Sample } from '../model.js';
 import { settle } from '../settle.js';
 import type { Transform } from '../transform.js';
 import { firstDifference } from './difference.js';

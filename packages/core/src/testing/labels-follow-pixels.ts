@@ -2,7 +2,7 @@ import { paintBytes } from '@maskline/masks';
 import type { Id } from '../ids.js';
 import type { Instance } from '../instance.js';
 import { fillMask } from '../mask.js';
-import type { Sample } from '../sample.js';
+import type { Sample } from '../model.js';
 import { firstDifference } from './difference.js';
 import { Footprint } from './footprint.js';
 import type { Check } from './sample-checks.js';

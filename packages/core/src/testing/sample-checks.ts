@@ -1,5 +1,5 @@
 import { from } from 'rxjs';
-import type { Sample } from '../sample.js';
+import type { Sample } from '../model.js';
 import { firstDifference } from './difference.js';
 import { type Case, sampleOf } from './scenes.js';
 import { droppedCount, type Harness } from './harness.js';

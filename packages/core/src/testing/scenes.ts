@@ -5,7 +5,8 @@ import type { Id } from '../ids.js';
 import type { InstanceInput } from '../instance.js';
 import type { Color } from '../layer.js';
 import { boxOutline } from '../outline.js';
-import { createSample, type Sample } from '../sample.js';
+import type { Sample } from '../model.js';
+import { createSample } from '../sample.js';
 
 /** An object is painted as rectangles of whole pixels, so its labels are exact. */
 interface SceneObject extends Omit<InstanceInput, 'id' | 'label'> {

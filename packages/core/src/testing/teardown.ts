@@ -1,5 +1,5 @@
 import { defer, firstValueFrom, Observable, of, throwError, timer } from 'rxjs';
-import type { Sample } from '../sample.js';
+import type { Sample } from '../model.js';
 import type { Check } from './sample-checks.js';
 import { sampleOf } from './scenes.js';
 

@@ -1,0 +1,54 @@
+// A sample has a context, and a context gives samples as partners, so the two are declared together.
+import type { Matrix, Size } from './geometry.js';
+import type { Id } from './ids.js';
+import type { Instance } from './instance.js';
+import type { Layer } from './layer.js';
+import type { PictureMemory } from './picture-memory.js';
+import type { Picture } from './picture.js';
+import type { Tally } from './tally.js';
+
+/** Output is (level - mean) / std, with levels from 0 to 255 and both lists in the output's channel order. */
+export interface Normalization {
+  readonly mean: readonly [number, number, number];
+  readonly std: readonly [number, number, number];
+  readonly order: 'rgb' | 'bgr';
+}
+
+/** An immutable description of an image and its objects. No pixel is touched until it is rendered. */
+export interface Sample extends Size {
+  /** For a mix, the primary image. */
+  readonly source: { readonly imageId: Id; readonly file: string; readonly picture: Picture };
+  /** From the source picture to the sample. */
+  readonly matrix: Matrix;
+  /** Painted in order, the first at the bottom. */
+  readonly layers: readonly Layer[];
+  readonly instances: readonly Instance[];
+  /** The dataset's keypoints for each instance, so that a batch with no instances keeps its shape. 0 for none. */
+  readonly keypointCount: number;
+  readonly normalization?: Normalization;
+  /** The user's own, carried along unchanged. */
+  readonly fields?: Readonly<Record<string, unknown>>;
+  readonly context: Context;
+}
+
+/** Where a sample stands in a run. All its randomness is a function of this. */
+export interface Context {
+  /** Absent until a loader or `seeded` sets it; a random draw is then refused. */
+  readonly seed?: number;
+  readonly epoch: number;
+  /** The position in the epoch, counted across all ranks. */
+  readonly slot: number;
+  /** How many substitutes the slot has needed. */
+  readonly attempt: number;
+  /** The sample's index at each point where one sample became several. */
+  readonly path: readonly number[];
+  /** How often each transform's name has been visited. */
+  readonly visits: ReadonlyMap<string, number>;
+  /** In evaluation nothing is skipped or substituted. */
+  readonly evaluation: boolean;
+  readonly tally: Tally;
+  /** Where `drawPartner` draws from. A dataset is one. */
+  readonly partners?: { readonly length: number; get(index: number): Sample | Promise<Sample> };
+  /** A loader's bound and cache for decoded pictures. */
+  readonly pictures?: PictureMemory;
+}
