@@ -1,7 +1,8 @@
-import { badOption, type Category, type Id, MasklineError } from '@maskline/core';
+import { type Category, type Id, MasklineError } from '@maskline/core';
+import { badOption } from '@maskline/core/plugin';
 import { type FindingLog, show, showSome } from './findings.js';
 import type { DatasetOptions } from './options.js';
-import { toName } from './values.js';
+import { toName } from './names.js';
 
 /** The dataset's categories, and the label that each category of the source gets. One left out has none. */
 export interface Labelling {

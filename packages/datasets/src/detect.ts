@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { badOption, MasklineError } from '@maskline/core';
+import { MasklineError } from '@maskline/core';
+import { badOption } from '@maskline/core/plugin';
 import {
   hasExtension,
   isFolder,

@@ -1,14 +1,8 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import {
-  badOption,
-  createSample,
-  expectNoOtherOptions,
-  locateError,
-  MasklineError,
-  stringifyJson,
-} from '@maskline/core';
+import { createSample, MasklineError, stringifyJson } from '@maskline/core';
 import type { Category, Id, ImageSummary, InstanceInput, Sample, SampleInput } from '@maskline/core';
+import { badOption, expectNoOtherOptions, locateError } from '@maskline/core/plugin';
 import { readPicture } from '@maskline/pixels';
 import { FindingLog } from './findings.js';
 import { checkPictureOptions, isObject, type PictureOptions } from './options.js';

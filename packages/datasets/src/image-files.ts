@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { locateError, MasklineError, MAX_PIXELS } from '@maskline/core';
+import { MasklineError } from '@maskline/core';
+import { locateError, MAX_PIXELS } from '@maskline/core/plugin';
 import { readPicture } from '@maskline/pixels';
 import { imagePath, isFile, isFolder, leadsOutside } from './files.js';
 import { show } from './findings.js';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { badOption } from '@maskline/core';
+import { badOption } from '@maskline/core/plugin';
 import { filesBelow, isImageName } from './files.js';
 import { completeImages } from './image-files.js';
 import type { DatasetOptions } from './options.js';

@@ -1,4 +1,5 @@
-import { badOption, type Category } from '@maskline/core';
+import type { Category } from '@maskline/core';
+import { badOption } from '@maskline/core/plugin';
 import type { DatasetOptions } from './options.js';
 
 type Pairs = NonNullable<DatasetOptions['keypointPairs']>;

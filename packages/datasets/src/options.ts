@@ -1,4 +1,5 @@
-import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type ExifPolicy } from '@maskline/core';
+import type { ExifPolicy } from '@maskline/core';
+import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core/plugin';
 import { isFolder } from './files.js';
 
 export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'images'] as const;

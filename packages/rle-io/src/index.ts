@@ -1,4 +1,6 @@
 export type { BatchGeometry, DenseMasks, Prediction, RunMasks } from './predictions.js';
+export { readCocoAnnotation } from './read-annotation.js';
+export type { CocoInstance, ReadCocoAnnotationOptions } from './read-annotation.js';
 export { addCocoAnnotations, readAnnotations } from './read-annotations.js';
 export type { CocoAnnotationInput, ReadAnnotationsOptions } from './read-annotations.js';
 export { readSegmentation } from './read-segmentation.js';

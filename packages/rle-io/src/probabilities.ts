@@ -1,4 +1,5 @@
-import { type Box, clipBox, invert, type Matrix, moveBox, type Size, translation } from '@maskline/core';
+import { type Box, invert, type Matrix, type Size, translation } from '@maskline/core';
+import { clipBox, moveBox } from '@maskline/core/plugin';
 import { createRuns, fromBitmap, type Runs, warpRuns } from '@maskline/masks';
 import { badPrediction } from './predictions.js';
 

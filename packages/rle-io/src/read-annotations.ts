@@ -1,9 +1,9 @@
-import { addInstances, badOption, count, expectNoOtherOptions, fromCocoKeypoints, IDENTITY } from '@maskline/core';
-import { locateError, MasklineError, placeOf, stringifyJson, transform, warn } from '@maskline/core';
-import type { Box, Id, InstanceInput, Sample, Transform } from '@maskline/core';
-import { type Categories, categoryIds, sortIds } from './categories.js';
-import { readSegmentation } from './read-segmentation.js';
-import { isList, show, type Warn } from './values.js';
+import { addInstances, IDENTITY, MasklineError, stringifyJson, transform } from '@maskline/core';
+import type { Id, InstanceInput, Sample, Transform } from '@maskline/core';
+import { badOption, count, expectNoOtherOptions, locateError, placeOf, warn } from '@maskline/core/plugin';
+import { type Categories, categoryFinder, categoryIds, type FindCategory, sortIds } from './categories.js';
+import { hasArea, readCocoAnnotation } from './read-annotation.js';
+import { isList, type Warn } from './values.js';
 
 /** An annotation as files hold it. Other keys, `area` among them, are not read. */
 export interface CocoAnnotationInput {
@@ -49,13 +49,13 @@ function createReader(
 ): (sample: Sample, annotations: Annotations) => Sample {
   expectNoOtherOptions(stage, unknown);
   expectMirror(stage, keypointMirror);
-  const labels = new Map(sortIds(categoryIds(stage, categories)).map((id, label) => [id, label]));
+  const findCategory = categoryFinder(sortIds(categoryIds(stage, categories)));
   return (sample, annotations) => {
     expectUnmoved(stage, sample);
     if (!isList(annotations)) throw badOption(stage, 'annotations', 'a list, which may be empty', annotations);
     const instances = annotations.flatMap((annotation) => {
       try {
-        const instance = readInstance(annotation, sample, labels);
+        const instance = readInstance(annotation, sample, findCategory);
         return instance ? [{ ...instance, keypointMirror: instance.keypoints && keypointMirror }] : [];
       } catch (error) {
         throw locateError(error, { stage, ...placeOf(sample), annotationId: annotation?.id });
@@ -81,50 +81,19 @@ function expectUnmoved(stage: string, sample: Sample): void {
 function readInstance(
   annotation: CocoAnnotationInput,
   sample: Sample,
-  labels: ReadonlyMap<Id, number>,
+  findCategory: FindCategory,
 ): InstanceInput | undefined {
-  const { id, category_id: categoryId, bbox, segmentation, iscrowd } = annotation;
   const { tally } = sample.context;
   const note: Warn = (code, message) => {
-    warn(tally, code, `${message} (${sample.source.file}, annotation ${stringifyJson(id)})`);
+    warn(tally, code, `${message} (${sample.source.file}, annotation ${stringifyJson(annotation.id)})`);
   };
-  const label = labels.get(categoryId);
-  if (label === undefined) {
-    const reason = `category ${show(categoryId)} is not among the ${labels.size} categories given`;
-    throw new MasklineError('UNKNOWN_CATEGORY', reason, { actual: categoryId });
-  }
-  const shape = readSegmentation(segmentation, sample, note);
-  const box = readBox(bbox);
-  if (!box && !shape) {
+  const { id, categoryId, crowd, box, shape, keypoints } = readCocoAnnotation(annotation, { size: sample, warn: note });
+  const sound = box && hasArea(box) ? box : undefined;
+  if (!sound && !shape) {
     note('BOX_DROPPED', 'the annotation has no mask and no box with an area, and is dropped');
     count(tally.droppedInstances, 'empty-box');
     return undefined;
   }
-  if (!box && bbox?.length) note('BOX_REBUILT', 'the box has no area, and is rebuilt from the mask');
-  return { id, label, categoryId, crowd: readCrowd(iscrowd), box, shape, keypoints: readKeypoints(annotation) };
-}
-
-const isNumbers = (list: unknown): list is ArrayLike<number> => isList(list) && Array.from(list).every(Number.isFinite);
-
-function readBox(bbox: unknown): Box | undefined {
-  if (bbox === undefined || bbox === null || (isList(bbox) && bbox.length === 0)) return undefined;
-  if (!isNumbers(bbox) || bbox.length !== 4) {
-    const actual = isList(bbox) && bbox.length === 4 ? `[${Array.from(bbox, show).join(', ')}]` : show(bbox);
-    throw new MasklineError('BAD_BOX', `bbox must be four finite numbers, but is ${actual}`, { actual });
-  }
-  return bbox[2] > 0 && bbox[3] > 0 ? [bbox[0], bbox[1], bbox[0] + bbox[2], bbox[1] + bbox[3]] : undefined;
-}
-
-function readCrowd(iscrowd: unknown): boolean {
-  if (iscrowd === 1 || iscrowd === true) return true;
-  if (iscrowd === 0 || iscrowd === false || iscrowd === undefined || iscrowd === null) return false;
-  throw new MasklineError('BAD_CROWD', `iscrowd must be 0 or 1, but is ${show(iscrowd)}`, { actual: iscrowd });
-}
-
-function readKeypoints({ keypoints }: CocoAnnotationInput): number[] | undefined {
-  if (keypoints === undefined || keypoints === null || keypoints.length === 0) return undefined;
-  if (isNumbers(keypoints) && keypoints.length % 3 === 0) return fromCocoKeypoints(keypoints);
-  throw new MasklineError('BAD_KEYPOINTS', 'keypoints must be finite numbers in threes: x, y, visibility', {
-    actual: keypoints,
-  });
+  if (box && !sound) note('BOX_REBUILT', 'the box has no area, and is rebuilt from the mask');
+  return { id, ...findCategory(categoryId, note), crowd, box: sound, shape, keypoints };
 }

@@ -1,6 +1,7 @@
-import { locateError, MasklineError, type Size } from '@maskline/core';
+import { MasklineError, type Size } from '@maskline/core';
+import { locateError } from '@maskline/core/plugin';
 import { createRuns, decodeCounts, type Runs } from '@maskline/masks';
-import { isList, show, type Warn } from './values.js';
+import { isList, show, showItems, type Warn } from './values.js';
 
 /** Reads a plain or compressed RLE. One with no runs at all stands for no mask. */
 export function readRle(rle: { counts?: unknown; size?: unknown }, size: Size, warn: Warn): Runs | undefined {
@@ -27,7 +28,7 @@ export function checkRleSize(stated: unknown, { width, height }: Size): void {
   if (isList(stated) && stated.length === 2 && stated[0] === height && stated[1] === width) return;
   const expected = [height, width];
   if (!isList(stated) || stated.length !== 2 || typeof stated[0] !== 'number' || typeof stated[1] !== 'number') {
-    const actual = isList(stated) && stated.length === 2 ? `[${Array.from(stated, show).join(', ')}]` : show(stated);
+    const actual = showItems(stated);
     const reason = `an RLE's size must be the numbers [height, width], here [${height}, ${width}], but is ${actual}`;
     throw new MasklineError('BAD_RLE', reason, { expected, actual });
   }

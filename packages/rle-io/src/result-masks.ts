@@ -1,5 +1,5 @@
-import { type Box, boxOutline, chain, expectBetween, expectNoOtherOptions, expectOneOf } from '@maskline/core';
-import { type Matrix, movePoint, scaling, type Size, translation } from '@maskline/core';
+import { type Box, chain, type Matrix, scaling, type Size, translation } from '@maskline/core';
+import { boxOutline, expectBetween, expectNoOtherOptions, expectOneOf, movePoint } from '@maskline/core/plugin';
 import { clipRuns, createRuns, fromBitmap, type Runs, warpRuns } from '@maskline/masks';
 import { badPrediction, type DenseMasks, type Frame, type RunMasks } from './predictions.js';
 import { type ProbabilityMap, thresholdOnto, withZeroBorder } from './probabilities.js';

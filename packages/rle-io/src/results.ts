@@ -1,6 +1,6 @@
-import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, invert, locateError } from '@maskline/core';
-import { MasklineError, moveBox, movePoint, toCocoKeypoints } from '@maskline/core';
-import type { BatchFormat, Box, BoxFormat, Id, Size } from '@maskline/core';
+import { type BatchFormat, type Box, type BoxFormat, type Id, invert, MasklineError, type Size } from '@maskline/core';
+import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError, moveBox } from '@maskline/core/plugin';
+import { movePoint, toCocoKeypoints } from '@maskline/core/plugin';
 import { type Categories, categoryIds } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
 import { expectMirror } from './read-annotations.js';

@@ -1,6 +1,6 @@
-import { boxArea, expectInteger, expectNoOtherOptions, expectOneOf, fillMask, movePoint } from '@maskline/core';
-import { settle, toCocoKeypoints } from '@maskline/core';
-import type { Box, Id, Instance, Mask, Sample, Size } from '@maskline/core';
+import { type Box, fillMask, type Id, type Instance, type Mask, type Sample, settle, type Size } from '@maskline/core';
+import { boxArea, expectInteger, expectNoOtherOptions, expectOneOf, movePoint } from '@maskline/core/plugin';
+import { toCocoKeypoints } from '@maskline/core/plugin';
 import { fillPolygons, iou, runsArea } from '@maskline/masks';
 import { map, type OperatorFunction } from 'rxjs';
 import { type CocoSegmentation, FORMS, type SegmentationForm, writeSegmentation } from './write-segmentation.js';

@@ -1,4 +1,5 @@
-import { expectOneOf, type Shape, type Size } from '@maskline/core';
+import type { Shape, Size } from '@maskline/core';
+import { expectOneOf } from '@maskline/core/plugin';
 import { encodeCounts, fillPolygons, type Runs, tracePolygons } from '@maskline/masks';
 import { checkRleSize } from './read-rle.js';
 

@@ -86,6 +86,17 @@ describe('annotations in and out', () => {
     const message = expect.stringContaining('(a.jpg, image "a1", annotation 7)');
     expect(() => annotated({ ...MIXED[0], id: 7, ...fault })).toThrow(expect.objectContaining({ code, message }));
   });
+
+  it('may hold typed arrays, and must be objects', () => {
+    const typed = {
+      category_id: 3,
+      bbox: Float32Array.of(1, 1, 2, 2),
+      keypoints: Int32Array.of(1, 1, 2, 0, 0, 0, 2, 2, 1),
+    };
+    const keypoints = [1.5, 1.5, 2, 0, 0, 0, 2.5, 2.5, 1];
+    expect(annotated(typed).instances).toMatchObject([{ box: [1, 1, 3, 3], keypoints }]);
+    expect(() => annotated(null as never)).toThrow(expect.objectContaining({ code: 'BAD_ANNOTATION', kind: 'data' }));
+  });
 });
 
 describe('the operators', () => {

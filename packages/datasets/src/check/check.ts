@@ -1,4 +1,5 @@
-import { expectOneOf, type Finding, type Id, isMasklineError, locateError } from '@maskline/core';
+import { type Finding, type Id, isMasklineError } from '@maskline/core';
+import { expectOneOf, locateError } from '@maskline/core/plugin';
 import { decode, readPicture } from '@maskline/pixels';
 import { FindingLog } from '../findings.js';
 import { forEachIndex } from '../image-files.js';

@@ -1,4 +1,5 @@
-import { type Box, boxArea, clipBox, type Instance, type Sample, type Shape } from '@maskline/core';
+import type { Box, Instance, Sample, Shape } from '@maskline/core';
+import { boxArea, clipBox } from '@maskline/core/plugin';
 import { fillPolygons, polygonExtent, runsBox } from '@maskline/masks';
 import type { FindingLog } from '../findings.js';
 

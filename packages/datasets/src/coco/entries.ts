@@ -1,10 +1,10 @@
 import { type Category, MasklineError } from '@maskline/core';
+import { toId, toNumber } from '@maskline/core/plugin';
 import { withSlashes } from '../files.js';
 import { show } from '../findings.js';
 import { rejectFile } from '../image-files.js';
 import { isObject, pickFields } from '../options.js';
 import type { Draft, DraftImage } from '../store/draft.js';
-import { toId, toNumber } from '../values.js';
 
 /** Adds an entry of `images`. For LVIS, which names files by URL, `urlNames` gets the URL's last folder and name. */
 export function addCocoImage(draft: Draft, entry: unknown, urlNames: Map<DraftImage, string>): void {

@@ -1,6 +1,8 @@
-import { badOption, createSample, deserializeError, locateError, MasklineError } from '@maskline/core';
-import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, InstanceInput } from '@maskline/core';
-import type { ImageSummary, Sample, SerializedError, Size } from '@maskline/core';
+import { createSample, MasklineError } from '@maskline/core';
+import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, ImageSummary } from '@maskline/core';
+import type { InstanceInput, Sample, Size } from '@maskline/core';
+import { deserializeError, type SerializedError } from '@maskline/core/engine';
+import { badOption, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
 import { imagePath } from '../files.js';
 import { HeapReader } from './heap.js';

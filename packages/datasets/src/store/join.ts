@@ -1,4 +1,5 @@
-import { type Category, type ErrorPlace, locateError, MasklineError, type Size } from '@maskline/core';
+import { type Category, type ErrorPlace, MasklineError, type Size } from '@maskline/core';
+import { locateError } from '@maskline/core/plugin';
 import { readSegmentation } from '@maskline/rle-io';
 import { assignLabels } from '../categories.js';
 import { show } from '../findings.js';

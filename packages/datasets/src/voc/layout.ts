@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { badOption } from '@maskline/core';
+import { badOption } from '@maskline/core/plugin';
 import { filesByStem, hasExtension, isFile, isImageName, MAX_LIST_SIZE, namesIn, readLines } from '../files.js';
 import { stemOf, subFolder, withoutExtension } from '../files.js';
 import { showSome } from '../findings.js';

@@ -1,5 +1,6 @@
 import { join, posix, relative } from 'node:path';
-import { isMasklineError, locateError, type MasklineError } from '@maskline/core';
+import { isMasklineError, type MasklineError } from '@maskline/core';
+import { locateError } from '@maskline/core/plugin';
 import { setDeclaredSize } from '../coco/entries.js';
 import { stemOf, withSlashes } from '../files.js';
 import { completeImages, rejectFile } from '../image-files.js';

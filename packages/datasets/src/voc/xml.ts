@@ -1,9 +1,10 @@
 import { type Box, MasklineError } from '@maskline/core';
+import { toFlag, toNumber } from '@maskline/core/plugin';
 import { XMLParser } from 'fast-xml-parser';
 import { readText } from '../files.js';
 import { show, showSome } from '../findings.js';
 import { isObject } from '../options.js';
-import { toFlag, toName, toNumber } from '../values.js';
+import { toName } from '../names.js';
 
 type Element = Record<string, unknown>;
 

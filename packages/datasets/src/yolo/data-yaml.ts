@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { badOption, type Category, MasklineError } from '@maskline/core';
+import { type Category, MasklineError } from '@maskline/core';
+import { badOption, toNumber } from '@maskline/core/plugin';
 import { parse } from 'yaml';
 import { imagePath, readText, withSlashes } from '../files.js';
 import { show } from '../findings.js';
 import { isObject } from '../options.js';
 import type { Draft } from '../store/draft.js';
-import { toName, toNumber } from '../values.js';
+import { toName } from '../names.js';
 import { isSplitName, type KeypointShape, readClassList, severalSplits, type YoloLayout } from './layout.js';
 
 export const MAX_CLASSES = 100_000;

@@ -1,8 +1,9 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { badOption, type Category, MasklineError } from '@maskline/core';
+import { type Category, MasklineError } from '@maskline/core';
+import { badOption } from '@maskline/core/plugin';
 import { isFile, namesIn, readLines, subFolder } from '../files.js';
 import type { DatasetOptions } from '../options.js';
-import { toName } from '../values.js';
+import { toName } from '../names.js';
 
 export interface KeypointShape {
   readonly count: number;

@@ -1,9 +1,9 @@
 import { type Box, MasklineError, type Size } from '@maskline/core';
+import { toNumber } from '@maskline/core/plugin';
 import { polygonExtent } from '@maskline/masks';
 import { readSegmentation } from '@maskline/rle-io';
 import { show } from '../findings.js';
 import type { AnnotationRecord } from '../store/records.js';
-import { toNumber } from '../values.js';
 import type { KeypointShape } from './layout.js';
 
 /** Objects may hang over the edge, but a value beyond this is in pixels, or is no coordinate. */

@@ -1,5 +1,6 @@
 import { dirname, join, relative, resolve } from 'node:path';
-import { locateError, MasklineError } from '@maskline/core';
+import { MasklineError } from '@maskline/core';
+import { locateError } from '@maskline/core/plugin';
 import { filesBelow, imagePath, isFolder, isImageName, MAX_LIST_SIZE, readLines, withSlashes } from '../files.js';
 import { completeImages } from '../image-files.js';
 import { namedImage } from '../image-folder.js';
