@@ -8,12 +8,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ._batch import Batch, Labels
+from ._batch_data import BatchData, Labels
 from ._device import as_chw, clear_padding, unpack_bits
 from ._errors import MasklineError, bad_option
 
 
-def to_torchvision(batch: Batch, labels: Labels) -> tuple[list[Tensor], list[dict[str, Tensor]]]:
+def to_torchvision(batch: BatchData, labels: Labels) -> tuple[list[Tensor], list[dict[str, Tensor]]]:
     # Undoing a normalisation can leave a value a hair outside, and turns the padding grey: that is cut off.
     pixels = _rgb(batch, mean=(0, 0, 0), std=(1, 1, 1)).clamp_(0, 1)
     images, targets = [], []
@@ -25,7 +25,7 @@ def to_torchvision(batch: Batch, labels: Labels) -> tuple[list[Tensor], list[dic
     return images, targets
 
 
-def to_detr(batch: Batch, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
+def to_detr(batch: BatchData, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
     pixels = _rgb(batch, mean, std)
     real = torch.ones_like(pixels[:, 0], dtype=torch.int64)
     for padded in (pixels, real):
@@ -39,7 +39,7 @@ def to_detr(batch: Batch, labels: Labels, mean: Sequence[float], std: Sequence[f
     return {"pixel_values": pixels, "pixel_mask": real, "labels": targets}
 
 
-def _rgb(batch: Batch, mean: Sequence[float], std: Sequence[float]) -> Tensor:
+def _rgb(batch: BatchData, mean: Sequence[float], std: Sequence[float]) -> Tensor:
     """A new float32 [B,3,H,W] with `(value - mean) / std`, for values from 0 to 1."""
     given = batch.format
     source = as_chw(torch.as_tensor(batch.images), given)
@@ -54,7 +54,7 @@ def _rgb(batch: Batch, mean: Sequence[float], std: Sequence[float]) -> Tensor:
     return result
 
 
-def _targets(batch: Batch, labels: Labels) -> Iterator[tuple[int, int, dict[str, Tensor]]]:
+def _targets(batch: BatchData, labels: Labels) -> Iterator[tuple[int, int, dict[str, Tensor]]]:
     """Each image's height, width and instances, without crowds: these models would learn a crowd as one object."""
     optional = {"masks": _dense_masks(batch), "keypoints": batch.keypoints}
     columns = {"boxes": torch.as_tensor(batch.boxes), "labels": _labels(batch, labels)}
@@ -70,7 +70,7 @@ def _targets(batch: Batch, labels: Labels) -> Iterator[tuple[int, int, dict[str,
         yield height, width, target
 
 
-def _dense_masks(batch: Batch) -> Any:
+def _dense_masks(batch: BatchData) -> Any:
     if batch.mask_runs is not None:
         raise MasklineError("BAD_OPTION", 'models take no masks as runs; give the loader masks="dense" or "none"')
     has_masks = batch.masks is not None or batch.mask_bits is not None
@@ -79,7 +79,7 @@ def _dense_masks(batch: Batch) -> Any:
     return batch.masks if batch.mask_bits is None else unpack_bits(torch.as_tensor(batch.mask_bits), batch.format)
 
 
-def _labels(batch: Batch, wanted: Labels) -> Tensor:
+def _labels(batch: BatchData, wanted: Labels) -> Tensor:
     if wanted not in ("index", "from-one", "id"):
         raise bad_option("labels", "one of index, from-one, id", wanted)
     labels, given = torch.as_tensor(batch.labels).long(), batch.format.labels

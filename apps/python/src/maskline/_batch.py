@@ -1,72 +1,24 @@
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from ._batch_data import BatchData, BatchFormat, Id, Labels
 
 if TYPE_CHECKING:
     from torch import Tensor
 
-# A NumPy array, or a torch tensor if the loader has a device.
-Array: TypeAlias = Any
-Id: TypeAlias = int | str
-Labels: TypeAlias = Literal["index", "from-one", "id"]
-Boxes: TypeAlias = Literal["xyxy", "xywh", "cxcywh", "relative-xyxy", "relative-xywh", "relative-cxcywh"]
+# Pickles from 0.1.0 look for `BatchFormat` in this module.
+__all__ = ["Batch", "BatchFormat", "Id"]
 
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_STD = (0.229, 0.224, 0.225)
 
 
-@dataclass(frozen=True)
-class BatchFormat:
-    """How to read a batch's tensors."""
-
-    canvas: tuple[int, int]
-    """Height and width."""
-    layout: Literal["chw", "hwc"]
-    order: Literal["rgb", "bgr"]
-    boxes: Boxes
-    labels: Labels
-    mask_stride: int
-    mean: tuple[float, ...] | None
-    """The pipeline's, in levels from 0 to 255 and in the images' channel order."""
-    std: tuple[float, ...] | None
-    normalized: bool
-    """Whether mean and std are applied."""
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Batch:
+class Batch(BatchData):
     """B images and N instances on a canvas of H x W. Nothing overwrites a tensor while it, or a view of it, lives."""
-
-    images: Array
-    """[B,3,H,W] or [B,H,W,3], padded right and bottom with 0 after normalising."""
-    sizes: Array
-    """[B,2]: height and width inside the canvas. Always on the CPU, as are the next four."""
-    source_sizes: Array
-    to_canvas: Array
-    """[B,2,3]: from source pixels to the canvas."""
-    slots: Array
-    offsets: Array
-    """[B+1]: image b owns the instances from offsets[b] up to offsets[b+1]."""
-    boxes: Array
-    labels: Array
-    crowd: Array
-    image_ids: list[Id]
-    annotation_ids: list[Id]
-    format: BatchFormat
-    epoch: int
-    step: int
-    # On the CPU, so that choosing instances never waits for a GPU.
-    _is_crowd: list[int]
-    _category_ids: Sequence[Id]
-    masks: Array | None = None
-    mask_bits: Array | None = None
-    mask_runs: Array | None = None
-    mask_offsets: Array | None = None
-    keypoints: Array | None = None
-    extra: Mapping[str, Array] = field(default_factory=dict)
-    """What the collator's hooks added, such as anchor targets."""
 
     def __len__(self) -> int:
         return len(self.image_ids)

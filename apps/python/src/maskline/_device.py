@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import torch
 from torch import Tensor
 
-from ._batch import BatchFormat
+from ._batch_data import BatchFormat
 from ._errors import bad_option
 from ._wire import Arrays
 

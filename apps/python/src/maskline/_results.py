@@ -13,7 +13,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ._batch import Batch, Boxes, Labels
+from ._batch import Batch
+from ._batch_data import Boxes, Labels
 from ._errors import MasklineError
 from ._loader import Loader, Path
 
