@@ -9,6 +9,8 @@ const project = (name, include, exclude = [], settings = {}) => ({
     exclude: ['**/node_modules/**', ...exclude],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    // A process for each file would load the packages, sharp and the kernels anew, and never get warm.
+    isolate: false,
     // Tests import the built packages, as users and worker threads do.
     server: { deps: { external: [/\/dist\//] } },
     ...settings,
@@ -17,6 +19,7 @@ const project = (name, include, exclude = [], settings = {}) => ({
 
 export default defineConfig({
   test: {
+    maxWorkers: '100%',
     projects: [
       project('unit', everywhere('*.test.ts'), ['**/*.peers.test.ts', '**/*.release.test.ts']),
       project('peers', everywhere('*.peers.test.ts')),

@@ -1,4 +1,3 @@
-import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { collate } from '@maskline/collate';
 import { createSample, invert, type Matrix, moveBox, seeded } from '@maskline/core';
@@ -9,7 +8,7 @@ import { encodeImage } from '@maskline/pixels';
 import { recipeUrl } from 'maskline';
 import { firstValueFrom, of } from 'rxjs';
 import { expect, it } from 'vitest';
-import { finished, LAUNCHER, masklineJson, words } from '../apps/cli/test/support/cli.js';
+import { finished, LAUNCHER, masklineJson, startApart, words } from '../apps/cli/test/support/cli.js';
 import { gradient } from '../apps/cli/test/support/small-coco.js';
 import { describeShared, sharedPath } from './support/shared-data.js';
 import { expectValidBatch } from './support/valid-batch.js';
@@ -92,7 +91,7 @@ describeShared('on real data', () => {
     const file = sharedPath('exports', 'nuclei-dense', 'cell_instance_segmentation.json');
     const flags = words('--recipe yolact --eval --masks rle --workers 1 --json');
     const args = ['--import', `data:text/javascript,${printPeak}`, LAUNCHER, 'run', file, ...flags];
-    const { stdout, stderr } = await finished(spawn(process.execPath, args));
+    const { stdout, stderr } = await finished(startApart(args));
     const { samples, instances, droppedInstances } = JSON.parse(stdout);
     expect([samples, instances + (droppedInstances['empty-mask'] ?? 0)]).toEqual([1, 1862]);
     const peaks = [...stderr.matchAll(/^peak (\d+)$/gm)].map(([, kibibytes]) => 1024 * Number(kibibytes));

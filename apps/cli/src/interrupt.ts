@@ -12,12 +12,23 @@ export class Interrupted extends Error {
   }
 }
 
-/** From now on, Ctrl-C and SIGTERM abort the returned signal instead of ending the process. */
+const caught = new Set<AbortController>();
+
+function interrupt(signal: NodeJS.Signals): void {
+  for (const controller of caught) controller.abort(new Interrupted(signal));
+}
+
+/** Until the command ends, Ctrl-C and SIGTERM abort the returned signal instead of ending the process. */
 export function catchInterrupts(): AbortSignal {
   const controller = new AbortController();
-  for (const signal of SIGNALS) {
-    // Not `once`: terminals and npm can each deliver the same Ctrl-C.
-    process.on(signal, () => controller.abort(new Interrupted(signal)));
-  }
+  if (caught.size === 0) for (const signal of SIGNALS) process.on(signal, interrupt);
+  caught.add(controller);
   return controller.signal;
+}
+
+export function releaseInterrupts(): void {
+  // Terminals and npm can each deliver the same Ctrl-C, and the second must not cut the exit short.
+  if ([...caught].some(({ signal }) => signal.aborted)) return;
+  caught.clear();
+  for (const signal of SIGNALS) process.off(signal, interrupt);
 }

@@ -1,51 +1,4 @@
-import { createRequire } from 'node:module';
-import { isMasklineError } from '@maskline/core';
-import { Command, CommanderError } from 'commander';
-import { checkCommand } from './commands/check.js';
-import { demoCommand } from './commands/demo.js';
-import { exportCommand } from './commands/export.js';
-import { previewCommand } from './commands/preview.js';
-import { recipesCommand } from './commands/recipes.js';
-import { runCommand } from './commands/run.js';
-import { Interrupted } from './interrupt.js';
-import { withFlagHints } from './output/hints.js';
-import { say } from './output/terminal.js';
-
-const FAILED = 1;
-const WRONG_USAGE = 2;
-
-function createProgram(): Command {
-  const { version } = createRequire(import.meta.url)('../package.json') as { version: string };
-  const program = new Command('maskline')
-    .description('Loads batches for object detection and instance segmentation.')
-    .version(version)
-    .exitOverride();
-  const commands = [runCommand(), checkCommand(), previewCommand(), exportCommand(), recipesCommand(), demoCommand()];
-  for (const command of commands) program.addCommand(command.exitOverride());
-  return program;
-}
-
-/** Says what went wrong, and gives the exit status. */
-function report(error: unknown): number {
-  // Commander has printed its own message.
-  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : WRONG_USAGE;
-  if (error instanceof Interrupted) {
-    say(`maskline: ${error.message}`);
-    return error.status;
-  }
-  if (isMasklineError(error)) {
-    say(`error ${error.code}: ${withFlagHints(error.message)}`);
-    if (error.code === 'UNEXPECTED' || error.code === 'BAD_PIPELINE') say(...stackOf(error.cause));
-    return error.kind === 'usage' ? WRONG_USAGE : FAILED;
-  }
-  const fromSystem = error instanceof Error && 'syscall' in error;
-  say(`error: ${error instanceof Error ? error.message : String(error)}`, ...(fromSystem ? [] : stackOf(error)));
-  return FAILED;
-}
-
-/** For a fault in code, such as a user's own transform, where the line matters. */
-const stackOf = (error: unknown): string[] =>
-  (error instanceof Error ? (error.stack ?? '') : '').split('\n').filter((line) => /^\s+at .*file:/.test(line));
+import { FAILED, runProgram } from './program.js';
 
 // A reader that has gone, as after `| head`, is no reason to lose a run.
 for (const stream of [process.stdout, process.stderr]) {
@@ -54,8 +7,5 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-try {
-  await createProgram().parseAsync();
-} catch (error) {
-  process.exitCode = report(error);
-}
+const status = await runProgram(process.argv.slice(2));
+if (status !== 0) process.exitCode = status;

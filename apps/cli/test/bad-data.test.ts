@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { readBatchFolder } from './support/batch-files.js';
@@ -77,9 +77,21 @@ describe('maskline check', () => {
 });
 
 describe.runIf(process.platform === 'linux')('input past a limit, in a process capped at 1 GiB', () => {
+  let kibibytes: number;
+  // Node 24 maps 512 MiB for each thread's code, which count though they are never touched. Node 20 idles under 64 MiB.
+  beforeAll(() => {
+    const idle = `new worker_threads.Worker('setInterval(() => {}, 1000)', { eval: true }).on('online', () => {
+      console.log(/VmData:\\s*(\\d+)/.exec(fs.readFileSync('/proc/self/status', 'utf8'))[1]);
+      process.exit();
+    })`;
+    kibibytes = Number(execFileSync(process.execPath, ['--eval', idle], { encoding: 'utf8' })) + (1024 - 64) * 1024;
+  });
+
   async function expectRefusal(code: string, ...args: string[]) {
     const node = [process.execPath, '--max-old-space-size=256', LAUNCHER, 'run', ...args, '--workers', '1'];
-    const { status, stderr } = await finished(spawn('sh', ['-c', 'ulimit -d 1048576 && exec "$@"', 'sh', ...node]));
+    const { status, stderr } = await finished(
+      spawn('sh', ['-c', `ulimit -d ${kibibytes} && exec "$@"`, 'sh', ...node]),
+    );
     expect([status, stderr.trimEnd().split('\n').at(-1)]).toEqual([1, expect.stringContaining(`error ${code}:`)]);
   }
 

@@ -20,10 +20,9 @@ async function readSheet(file: string) {
     Array.from({ length: down }, (_, i) => row(x, y + i, across)).flat();
 }
 
-const sheetWithName = async (folder: string, name: string, env = process.env) => {
+const sheetWithName = async (folder: string, name: string, run = maskline) => {
   const dataset = await writeSmallCoco(at(folder), 1, ({ categories }) => (categories[1].name = name));
-  const args = [LAUNCHER, 'preview', dataset, ...ONE_IMAGE, '--out', at(`${folder}.png`)];
-  expect((await finished(spawn(process.execPath, args, { env }))).status).toBe(0);
+  expect((await run('preview', dataset, ONE_IMAGE, '--out', at(`${folder}.png`))).status).toBe(0);
   return readSheet(at(`${folder}.png`));
 };
 
@@ -58,11 +57,13 @@ it('draws markup and control characters in a class name as text', async () => {
 it('draws letters on a machine with no fonts', async () => {
   writeFileSync(at('no-fonts.conf'), '<fontconfig/>');
   const env = { ...process.env, FONTCONFIG_FILE: at('no-fonts.conf') };
+  // Fontconfig reads its settings once in a process.
+  const run = (...args) => finished(spawn(process.execPath, [LAUNCHER, ...args.flat()], { env }));
   const [narrow, wide] = [
-    await sheetWithName('narrow', 'iiiiiiiiii', env),
-    await sheetWithName('wide', 'WWWWWWWWWW', env),
+    await sheetWithName('narrow', 'iiiiiiiiii', run),
+    await sheetWithName('wide', 'WWWWWWWWWW', run),
   ];
-  const bare = await sheetWithName('bare', ' ', env);
+  const bare = await sheetWithName('bare', ' ', run);
   // Boxes in place of missing letters would all be as wide as each other.
   const beyondNarrow = [RESULT_LEFT + 100, TOP + 25, 50, 12] as const;
   expect(narrow(...beyondNarrow)).toEqual(bare(...beyondNarrow));

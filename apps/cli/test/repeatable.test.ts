@@ -81,13 +81,15 @@ describe('a run with a checkpoint', () => {
 });
 
 describe('ranks', () => {
-  const rankOf = (rank: number, worldSize: number, out: string, flags: string) =>
-    maskline('run', dataset, words(`--workers 0 --rank ${rank} --world-size ${worldSize} ${flags}`), '--out', at(out));
+  const asRank = (rank: number, worldSize: number, out: string, flags: string) => [
+    ...['run', dataset, '--out', at(out)],
+    ...words(`--workers 0 --rank ${rank} --world-size ${worldSize} ${flags}`),
+  ];
 
   async function idsByRank(name: string, worldSize: number, flags: string) {
     const ids = [];
     for (let rank = 0; rank < worldSize; rank++) {
-      expect((await rankOf(rank, worldSize, name + rank, flags)).status).toBe(0);
+      expect((await maskline(asRank(rank, worldSize, name + rank, flags))).status).toBe(0);
       ids.push(readBatchFolder(at(name + rank)).map(({ imageIds }) => imageIds));
     }
     return ids;
@@ -105,7 +107,9 @@ describe('ranks', () => {
   });
 
   it('cannot share a folder, even when they start together', async () => {
-    const outcomes = await Promise.all([0, 1].map((rank) => rankOf(rank, 2, 'shared', '--recipe identity')));
+    const outcomes = await Promise.all(
+      [0, 1].map((rank) => finished(start(asRank(rank, 2, 'shared', '--recipe identity')))),
+    );
     expect(outcomes.map(({ status }) => status).sort()).toEqual([0, 2]);
     expect(outcomes.find(({ status }) => status === 2)?.stderr).toContain('its own --out');
   });

@@ -121,6 +121,23 @@ it.each([
   });
 });
 
+it.each([
+  ['--version', 0],
+  ['check absent.json', 1],
+  ['run --bogus', 2],
+])('`maskline %s` ends a process with status %i, and says the same there', async (command, status) => {
+  const outcome = await finished(start(words(command)));
+  expect(outcome.status).toBe(status);
+  expect(await maskline(words(command))).toEqual(outcome);
+});
+
+it('leaves no signal handler behind', async () => {
+  const handlers = () => [process.listeners('SIGINT'), process.listeners('SIGTERM')];
+  const before = handlers();
+  await masklineJson('run', dataset, QUICK);
+  expect(handlers()).toEqual(before);
+});
+
 it('says when it is not built', async () => {
   mkdirSync(at('unbuilt', 'bin'), { recursive: true });
   cpSync(LAUNCHER, at('unbuilt', 'bin', 'maskline.cjs'));

@@ -4,7 +4,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+import { afterAll, vi } from 'vitest';
 
 export const LAUNCHER = fileURLToPath(new URL('../../bin/maskline.cjs', import.meta.url));
 
@@ -26,9 +26,34 @@ export function finished(child: ChildProcess): Promise<Outcome> {
 
 type Argument = string | number | readonly string[];
 
+/** A real process, for what needs one: signals, pipes, limits and races. */
 export const start = (...args: Argument[]) => spawn(process.execPath, [LAUNCHER, ...args.flat().map(String)]);
 
-export const maskline = (...args: Argument[]) => finished(start(...args));
+/** Starts Node by way of a small process, since Linux counts the parent's memory in a child's `maxRSS`. */
+export function startApart(args: readonly string[]) {
+  const relay = 'child_process.spawnSync(process.execPath, process.argv.slice(1), { stdio: "inherit" }).status ?? 1';
+  return spawn(process.execPath, ['--eval', `process.exitCode = ${relay}`, '--', ...args]);
+}
+
+/** Runs a command in this process, so only one at a time. */
+export async function maskline(...args: Argument[]): Promise<Outcome> {
+  // Not at the top: many test files want only a scratch folder from here.
+  const { runProgram } = await import('../../dist/program.js');
+  if (vi.isMockFunction(process.stdout.write)) throw new Error('A command is running: use `start` for a second one');
+  const output = { stdout: '', stderr: '' };
+  const spies = (['stdout', 'stderr'] as const).map((name) =>
+    vi.spyOn(process[name], 'write').mockImplementation((chunk) => ((output[name] += chunk), true)),
+  );
+  // `preview` points this at a file that it then removes.
+  vi.stubEnv('FONTCONFIG_FILE', process.env.FONTCONFIG_FILE);
+  try {
+    const status = await runProgram(args.flat().map(String));
+    return { status, signal: null, ...output };
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+    vi.unstubAllEnvs();
+  }
+}
 
 /** Runs a command that must succeed, and gives what it prints with `--json`. */
 export async function masklineJson(...args: Argument[]) {
