@@ -1,9 +1,11 @@
-// Writes api/: what each entry point exports, with its full types, and the command line's flags.
-import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+// Writes api/: what each entry point exports, with its full types; the command line's flags; and Python's names.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import ts from 'typescript';
-import { checkout, workspaces } from './workspaces.js';
+import { systemPython } from './python-env.js';
+import { checkout, entryPoints } from './workspaces.js';
 
 export const REPORT_FOLDER = join(checkout, 'api');
 
@@ -55,11 +57,9 @@ function describeEntry(program, { folder, types }) {
 }
 
 async function describeCommandLine() {
-  const folder = join(checkout, 'apps/cli/dist/commands');
-  const files = readdirSync(folder).filter((name) => name.endsWith('.js'));
-  const modules = await Promise.all(files.sort().map((name) => import(pathToFileURL(join(folder, name)).href)));
+  const { createProgram } = await import(pathToFileURL(join(checkout, 'apps/cli/dist/program.js')).href);
   /** @type {import('commander').Command[]} */
-  const commands = modules.flatMap(Object.entries).flatMap(([name, make]) => (name.endsWith('Command') ? make() : []));
+  const commands = [...createProgram().commands].sort((a, b) => a.name().localeCompare(b.name(), 'en'));
   return commands.map((command) => {
     const options = command.options.map(({ flags, mandatory, argChoices, defaultValue }) => {
       const notes = [
@@ -73,21 +73,26 @@ async function describeCommandLine() {
   });
 }
 
+/** @param {string} folder A Python package's. */
+export function describePython(folder) {
+  const args = ['-X', 'utf8', join(checkout, 'scripts/python_api.py'), folder];
+  return execFileSync(systemPython, args, { encoding: 'utf8', stdio: 'pipe' }).replaceAll('\r', '').trimEnd();
+}
+
+/** @param {string} specifier */
+export const reportName = (specifier) => specifier.replace('@maskline/', '').replaceAll('/', '-');
+
 /** The text of each file in api/, by name, from the current build. */
 export async function apiReport() {
-  const entries = workspaces().flatMap(({ folder, manifest }) =>
-    Object.entries(manifest.exports).map(([subpath, { types }]) => {
-      const name = posix.join(manifest.name, subpath).replace('@maskline/', '').replaceAll('/', '-');
-      return { name, folder, types: join(folder, types) };
-    }),
-  );
+  const entries = entryPoints();
   const program = ts.createProgram(
     entries.map(({ types }) => types),
     { module: ts.ModuleKind.NodeNext, types: [] },
   );
   const sections = [
-    ...entries.map((entry) => ({ name: entry.name, parts: describeEntry(program, entry) })),
+    ...entries.map((entry) => ({ name: reportName(entry.specifier), parts: describeEntry(program, entry) })),
     { name: 'command-line', parts: await describeCommandLine() },
+    { name: 'python', parts: [describePython(join(checkout, 'apps/python/src/maskline'))] },
   ];
   return Object.fromEntries(sections.map(({ name, parts }) => [`${name}.txt`, `${parts.join('\n\n')}\n`]));
 }

@@ -1,1 +1,2 @@
 export function venvPython(): string;
+export const systemPython: string;

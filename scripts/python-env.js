@@ -7,22 +7,23 @@ import { fileURLToPath } from 'node:url';
 const windows = process.platform === 'win32';
 const venv = process.env.MASKLINE_VENV ?? fileURLToPath(new URL('../.venv', import.meta.url));
 
+export const systemPython = windows ? 'python' : 'python3';
+
 /** @type {() => string} */
 export const venvPython = () => join(venv, windows ? 'Scripts/python.exe' : 'bin/python');
 
 /**
- * Makes the environment if it is missing, and installs a requirements file into it.
- * @param {string} file
+ * Makes the environment if it is missing, and installs requirements files into it.
+ * @param {string[]} files
  */
-export function installRequirements(file) {
+export function installRequirements(files) {
   /** @type {(command: string, ...args: string[]) => unknown} */
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
-  if (!existsSync(venvPython())) {
-    run(windows ? 'python' : 'python3', '-m', 'venv', venv);
-  }
+  if (!existsSync(venvPython())) run(systemPython, '-m', 'venv', venv);
   // uv installs torch in a fraction of pip's time.
   run(venvPython(), '-m', 'pip', 'install', '--quiet', 'uv');
-  run(venvPython(), '-m', 'uv', 'pip', 'install', '--native-tls', '--quiet', '--requirement', file);
+  const requirements = files.flatMap((file) => ['--requirement', file]);
+  run(venvPython(), '-m', 'uv', 'pip', 'install', '--native-tls', '--quiet', ...requirements);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) installRequirements(process.argv[2]);
+if (process.argv[1] === fileURLToPath(import.meta.url)) installRequirements(process.argv.slice(2));

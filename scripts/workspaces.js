@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const checkout = fileURLToPath(new URL('..', import.meta.url));
@@ -14,6 +14,16 @@ export function workspaces(root = checkout) {
     .filter((path) => existsSync(join(root, path, 'package.json')))
     .map((path) => ({ path, folder: join(root, path), manifest: readManifest(join(root, path)) }));
 }
+
+/** Everything that users can import, with the file that declares its types. */
+export const entryPoints = () =>
+  workspaces().flatMap(({ folder, manifest }) =>
+    Object.entries(manifest.exports).map(([subpath, { types }]) => {
+      const specifier = posix.join(manifest.name, subpath);
+      if (!types) throw new Error(`${specifier} needs \`types\` in the exports of its package.json`);
+      return { specifier, folder, types: join(folder, types) };
+    }),
+  );
 
 /**
  * All files and folders below a folder, relative to it. None if it is missing.
