@@ -1,8 +1,9 @@
-// Writes the settings that follow from the packages' manifests, so that nobody repeats a dependency by hand.
+// Writes the settings that follow from the packages' manifests and tests, so that nobody repeats a dependency by hand.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
+import { testInputs } from './test-inputs.js';
 import { checkout, kernelConfigs, readManifest, workspaces } from './workspaces.js';
 
 /** @typedef {ReturnType<typeof workspaces>} Workspaces */
@@ -23,21 +24,28 @@ function packageFiles({ path, folder, manifest }, all) {
     test: `vitest run --root ../.. --project unit --passWithNoTests ${path}/`,
     prepack: 'node ../../scripts/build.js',
   };
+  const { names, paths } = testInputs(folder);
+  const used = all.map((other) => other.manifest.name).filter((name) => names.has(name) && name !== manifest.name);
+  const test = {
+    dependsOn: ['$TURBO_EXTENDS$', ...used.filter((name) => !(name in needed)).map((name) => `${name}#code`)],
+    inputs: ['$TURBO_EXTENDS$', ...paths.map((input) => `$TURBO_ROOT$/${input}`)],
+  };
   return {
+    [`${path}/turbo.json`]: { extends: ['//'], tasks: { test } },
     [`${path}/tsconfig.json`]: { ...tsconfig, references },
     [`${path}/package.json`]: { ...manifest, scripts },
   };
 }
 
 /** What each file must hold, by its path from the root. */
-export function derivedFiles(root = checkout) {
-  const all = workspaces(root);
+export function derivedFiles() {
+  const all = workspaces();
   const links = all.map(({ path, manifest }) => [manifest.name, `file:${path}`]);
   return {
     ...Object.fromEntries(all.flatMap((workspace) => Object.entries(packageFiles(workspace, all)))),
     'tsconfig.json': { files: [], references: all.map(({ path }) => ({ path })) },
     // An install from git reads only the root's manifest.
-    'package.json': { ...readManifest(root), peerDependencies: Object.fromEntries(links) },
+    'package.json': { ...readManifest(checkout), peerDependencies: Object.fromEntries(links) },
   };
 }
 

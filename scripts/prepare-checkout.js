@@ -18,4 +18,4 @@ function run(command) {
 if (modified('node_modules/.package-lock.json') < modified('package-lock.json')) {
   run('npm ci --include=dev --ignore-scripts');
 }
-run('npm run build');
+await import('./build.js');

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inc, satisfies } from 'semver';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -13,7 +13,7 @@ describe('a fresh clone', () => {
   beforeAll(async () => {
     clone = await freshClone();
     // The install from git is the test that builds from nothing.
-    cpSync(join(checkout, '.turbo/cache'), join(clone, '.turbo/cache'), { recursive: true });
+    await run(checkout, 'node', 'scripts/copy-build.js', clone);
     printed = await run(clone, 'npm', 'start', '--silent', '--', '--max-batches', '1', '--json');
   });
 
@@ -28,13 +28,13 @@ describe('a fresh clone', () => {
   });
 
   it('stops at a type error, and packs nothing of a source that was deleted', async () => {
-    const source = join(clone, 'packages/masks/src/mistyped.ts');
+    const source = join(clone, 'packages/serve/src/mistyped.ts');
     writeFileSync(source, "export const count: number = 'one';\n");
     await expect(run(clone, 'npm', 'start')).rejects.toThrow('TS2322');
-    expect(existsSync(join(clone, 'packages/masks/dist/mistyped.js'))).toBe(true);
+    expect(existsSync(join(clone, 'packages/serve/dist/mistyped.js'))).toBe(true);
 
     rmSync(source);
-    const listing = await run(clone, 'npm', 'pack', '--dry-run', '--json', '--workspace', 'packages/masks');
+    const listing = await run(clone, 'npm', 'pack', '--dry-run', '--json', '--workspace', 'packages/serve');
     expect(listing).toContain('dist/index.js');
     expect(listing).not.toContain('mistyped');
   });

@@ -2,7 +2,7 @@ import { readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { beforeAll, describe, expect, inject, it } from 'vitest';
-import { checkout, workspaces } from '../scripts/workspaces.js';
+import { checkout, entryPoints, workspaces } from '../scripts/workspaces.js';
 import { batchHashes } from './support/release/batches.js';
 import { runModule } from './support/release/commands.js';
 import { freshClone, isOurs, lockedPackages, projectWith } from './support/release/projects.js';
@@ -25,8 +25,8 @@ describe('npm install git+file://checkout', () => {
     }
   });
 
-  it('can import every package', async () => {
-    const specifiers = [...names, '@maskline/core/testing'];
+  it('can import every entry point', async () => {
+    const specifiers = entryPoints().map(({ specifier }) => specifier);
     const code = `for (const name of ${JSON.stringify(specifiers)}) {
       if (Object.keys(await import(name)).length > 0) console.log(name);
     }`;

@@ -23,6 +23,7 @@ describe.each(workspaces().map(({ manifest }) => manifest.name))('the tarball of
   it('holds the build, a README and the licence', () => {
     const others = contents.filter((path) => !/^(dist|bin)\//.test(path));
     expect(others.sort()).toEqual(['LICENSE', 'README.md', 'package.json']);
+    expect(contents.filter((path) => path.endsWith('.tsbuildinfo'))).toEqual([]);
   });
 });
 

@@ -1,6 +1,7 @@
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from support import CHECKOUT, digest, open_loader
@@ -42,6 +43,7 @@ def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, tmp_path, 
         if (CHECKOUT / name).is_file():
             (copy / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(CHECKOUT / name, copy / name)
+    run("node", "scripts/copy-build.js", copy, cwd=CHECKOUT)
     monkeypatch.delenv("PYTHONPATH")
     run(sys.executable, "-m", "venv", "venv")
     python = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
@@ -50,7 +52,9 @@ def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, tmp_path, 
 
     (wheel,) = tmp_path.glob("*.whl")
     assert not wheel.name.endswith("-any.whl")
-    run(python, "-m", "pip", "install", wheel)
+    with zipfile.ZipFile(wheel) as archive:
+        assert not [name for name in archive.namelist() if "@maskline/" in name and name.endswith(".tsbuildinfo")]
+    run(python, "-m", "pip", "install", "--no-compile", wheel)
     shutil.copy(CHECKOUT / "apps/python/tests/support.py", tmp_path)
     (tmp_path / "pipeline.mjs").write_text(PIPELINE)
     assert run(python, "-c", READER, shapes).split() == [expected, "TORCH_NOT_FOUND"]
