@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } from '@maskline/core';
 import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
 
@@ -108,7 +107,7 @@ export function resolveOptions(options: CollatorOptions): Settings {
 /** The options that decide the output, as JSON. One at its default is left out, so a new one spoils no checkpoint. */
 export function decidingOptions(settings: Settings): Record<string, unknown> {
   const deciding = Object.entries(settings).filter(([key, value]) => {
-    const isDefault = isDeepStrictEqual(value, COLLATOR_DEFAULTS[key as keyof Settings]);
+    const isDefault = value === COLLATOR_DEFAULTS[key as keyof Settings];
     return ALWAYS_LISTED.includes(key) || !(isDefault || BUDGETS.includes(key));
   });
   return { ...Object.fromEntries(deciding), hooks: settings.hooks.length };

@@ -7,8 +7,6 @@ import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
 import type { Host } from './slots/host.js';
 import { isModule } from './slots/load-pipeline.js';
 
-export { isModule };
-
 export type JsonObject = Readonly<Record<string, unknown>>;
 
 export interface LoaderOptions {

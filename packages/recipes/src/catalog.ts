@@ -1,19 +1,6 @@
 import { expectOneOf } from '@maskline/core';
 import type { Recipe } from './define-recipe.js';
-
-export const RECIPE_NAMES = [
-  'identity',
-  'mask-rcnn',
-  'lsj',
-  'yolact',
-  'retinanet',
-  'multi-crop',
-  'ssd',
-  'detr',
-  'yolo',
-] as const;
-
-export type RecipeName = (typeof RECIPE_NAMES)[number];
+import { RECIPE_NAMES, type RecipeName } from './names.js';
 
 /** The module of a built-in recipe, to give `createLoader` as its `pipeline`. */
 export function recipeUrl(name: RecipeName): URL {

@@ -1,7 +1,7 @@
 import { collator, skipEmpty } from '@maskline/collate';
 import { type BatchHook, definePipeline, expectOneOf, type PipelineDefinition, type Transform } from '@maskline/core';
 import { canonicalCollate, canonicalOptions, type CollateRecord } from './canonical.js';
-import type { RecipeName } from './catalog.js';
+import type { RecipeName } from './names.js';
 import { COMMON_DEFAULTS, type CommonOptions } from './common-options.js';
 import { normalizeSteps } from './normalization.js';
 import { VERSION_1_HASHES } from './version-1-hashes.js';

@@ -1,3 +1,4 @@
-export { loadRecipe, RECIPE_NAMES, type RecipeName, recipeUrl } from './catalog.js';
+export { loadRecipe, recipeUrl } from './catalog.js';
+export { RECIPE_NAMES, type RecipeName } from './names.js';
 export { COMMON_DEFAULTS } from './common-options.js';
 export type { Recipe } from './define-recipe.js';

@@ -1,4 +1,4 @@
-import type { RecipeName } from './catalog.js';
+import type { RecipeName } from './names.js';
 
 /** Some checkpoints know version 1 of a recipe by the SHA-256 of its file, as commit 42f7c8b built it. */
 export const VERSION_1_HASHES: Partial<Record<RecipeName, string>> = {

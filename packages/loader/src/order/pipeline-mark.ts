@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { PipelineDefinition } from '@maskline/core';
-import { isModule, type Settings } from '../options.js';
-import { moduleUrl } from '../slots/load-pipeline.js';
+import type { Settings } from '../options.js';
+import { isModule, moduleUrl } from '../slots/load-pipeline.js';
 
 /** How checkpoints know a pipeline. */
 export interface PipelineMark {

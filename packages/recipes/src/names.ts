@@ -1,0 +1,13 @@
+export const RECIPE_NAMES = [
+  'identity',
+  'mask-rcnn',
+  'lsj',
+  'yolact',
+  'retinanet',
+  'multi-crop',
+  'ssd',
+  'detr',
+  'yolo',
+] as const;
+
+export type RecipeName = (typeof RECIPE_NAMES)[number];
