@@ -45,7 +45,7 @@ export class ImageTensors {
   async prepare(sample: Sample): Promise<Sample> {
     // Pixels that are made ready live as long as this list, so it must not be one that a dataset keeps.
     const prepared = { ...sample, layers: [...sample.layers] };
-    const options = { ...this.decoding(sample), form: expectedForm(sample, this.settings) };
+    const options = this.decoding(sample, expectedForm(sample, this.settings));
     this.doneWithPixels.set(prepared.layers, await decodeSample(prepared, options));
     return prepared;
   }
@@ -53,18 +53,23 @@ export class ImageTensors {
   async assemble(samples: readonly Sample[], format: BatchFormat, allocate: Allocate): Promise<BatchData['images']> {
     const { width, height } = format.canvas;
     const form = formOf(format, this.settings);
+    const { layout, order, mean, std } = form;
     const images = blankImages(samples.length, format.canvas, form, allocate);
     const values = 3 * width * height;
     for (const [index, sample] of samples.entries()) {
       const data = images.data.subarray(index * values, (index + 1) * values);
-      await renderInto(sample, { ...form, data, width, height }, this.decoding(sample));
+      await renderInto(sample, { data, width, height, layout, order, mean, std }, this.decoding(sample));
       this.doneWithPixels.get(sample.layers)?.();
     }
     return images;
   }
 
   /** A loader's cache, which all its threads share, stands in for the collator's own. */
-  private decoding({ context }: Sample): DecodeSampleOptions {
-    return { reducedDecode: this.settings.reducedDecode, cache: context.pictures?.cache ? undefined : this.cache };
+  private decoding({ context }: Sample, form?: RenderForm): DecodeSampleOptions {
+    return {
+      reducedDecode: this.settings.reducedDecode,
+      cache: context.pictures?.cache ? undefined : this.cache,
+      form,
+    };
   }
 }

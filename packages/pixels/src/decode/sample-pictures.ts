@@ -36,24 +36,33 @@ export class SamplePictures {
   async borrow(sample: Sample, { reducedDecode, cache }: BorrowOptions): Promise<BorrowedPictures> {
     const layers = pictureLayers(sample.layers);
     const wanted = wantedPictures(sample, layers, reducedDecode);
-    const loans = await this.takeTurn(sample, wanted, cache);
+    const turn = this.takeTurn(sample, wanted, cache);
+    // Further views of a picture are many and small, so they are spared every wait.
+    const loans = turn instanceof Promise ? await turn : turn;
     const decoded = new Map<PictureLayer, Decoded>();
     const pictures = this.describe(loans, decoded);
-    // All settle first, so that which error is reported does not depend on timing.
-    const results = await Promise.allSettled(loans.map(({ result }) => result));
-    for (const [index, result] of results.entries()) {
-      if (result.status === 'rejected') {
+    if (loans.some((loan) => !loan.decoded)) {
+      // All settle first, so that which error is reported does not depend on timing.
+      const results = await Promise.allSettled(loans.map(({ result }) => result));
+      for (const [index, result] of results.entries()) {
+        if (result.status === 'fulfilled') continue;
         pictures.giveBack(true);
         throw locateError(result.reason, { stage: 'decode', ...wanted[index].place });
       }
-      for (const layer of wanted[index].layers) decoded.set(layer, result.value);
     }
     for (const layer of layers) if (layer.picture.kind === 'raw') decoded.set(layer, rawPixels(layer.picture));
-    loans.forEach((loan, index) => this.account(sample.context.tally, wanted[index], loan));
+    loans.forEach((loan, index) => {
+      for (const layer of wanted[index].layers) decoded.set(layer, loan.decoded!);
+      this.account(sample.context.tally, wanted[index], loan);
+    });
     return pictures;
   }
 
-  private takeTurn(sample: Sample, wanted: readonly Wanted[], ownCache?: DecodeCache): Promise<SharedDecode[]> {
+  private takeTurn(
+    sample: Sample,
+    wanted: readonly Wanted[],
+    ownCache?: DecodeCache,
+  ): SharedDecode[] | Promise<SharedDecode[]> {
     const { decodes } = this;
     const { allowance = DEFAULT_ALLOWANCE, cache: loadersCache } = sample.context.pictures ?? {};
     const recheck = checkLimit(sample, wanted);
@@ -63,13 +72,12 @@ export class SamplePictures {
         mayEscape: ownCache !== undefined,
         approve: (shrink) => recheck(index, shrink),
       });
-    return new Promise((resolve) => {
-      this.admission.apply({
-        allowance,
-        missingBytes: () => wanted.reduce((sum, each) => sum + decodes.missingBytes(each), 0),
-        start: () => resolve(wanted.map(borrow)),
-      });
-    });
+    const request = {
+      allowance,
+      missingBytes: () => wanted.reduce((sum, each) => sum + decodes.missingBytes(each), 0),
+    };
+    if (this.admission.admitsNow(request)) return wanted.map(borrow);
+    return new Promise((resolve) => this.admission.queue({ ...request, start: () => resolve(wanted.map(borrow)) }));
   }
 
   private describe(loans: SharedDecode[], decoded: BorrowedPictures['decoded']): BorrowedPictures {

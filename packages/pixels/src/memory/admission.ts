@@ -1,11 +1,14 @@
 import type { Platform } from '../platform.js';
 import { FILE_SHARE, type PixelPool } from './pixel-pool.js';
 
-/** A sample that wants room for its pictures. */
-export interface Applicant {
+/** A sample's wish for room for its pictures. */
+export interface RoomRequest {
   readonly allowance: number;
   /** What its pictures need beyond those that are there. It changes as others come and go. */
   missingBytes(): number;
+}
+
+export interface Applicant extends RoomRequest {
   /** Takes the room before it returns. */
   start(): void;
 }
@@ -35,10 +38,14 @@ export class Admission {
     private readonly takenBytes: () => number,
   ) {}
 
-  /** Starts it before returning, if it need not wait. */
-  apply(applicant: Applicant): void {
-    const mayStart = this.waiting.size === 0 ? this.fits(applicant) : applicant.missingBytes() === 0;
-    if (mayStart) return this.start(applicant);
+  /** If so, the caller takes the room at once. If not, it may queue. */
+  admitsNow(request: RoomRequest): boolean {
+    const admitted = this.waiting.size === 0 ? this.fits(request) : request.missingBytes() === 0;
+    if (admitted) this.pool.allowance = request.allowance;
+    return admitted;
+  }
+
+  queue(applicant: Applicant): void {
     this.waiting.add(applicant);
     this.reviewSoon();
   }
@@ -91,8 +98,8 @@ export class Admission {
     }
   }
 
-  private fits(applicant: Applicant): boolean {
-    const [taken, missing] = [this.takenBytes(), applicant.missingBytes()];
-    return taken === 0 || missing === 0 || taken + missing <= applicant.allowance * (1 - FILE_SHARE);
+  private fits(request: RoomRequest): boolean {
+    const [taken, missing] = [this.takenBytes(), request.missingBytes()];
+    return taken === 0 || missing === 0 || taken + missing <= request.allowance * (1 - FILE_SHARE);
   }
 }

@@ -41,8 +41,8 @@ export class PixelPool {
   allowance = DEFAULT_ALLOWANCE;
   /** In use or idle. */
   private bytes = 0;
-  /** Oldest first. */
-  private readonly idle = new Set<IdleBuffer>();
+  /** Oldest first, with their lengths, which a buffer is slow to tell. */
+  private readonly idle = new Map<IdleBuffer, number>();
 
   constructor(private readonly memory: Memory) {}
 
@@ -95,7 +95,7 @@ export class PixelPool {
   }
 
   markIdle(idle: IdleBuffer): void {
-    this.idle.add(idle);
+    this.idle.set(idle, idle.buffer.byteLength);
   }
 
   markUsed(idle: IdleBuffer): void {
@@ -104,7 +104,7 @@ export class PixelPool {
 
   /** Frees idle buffers until so many more bytes fit. */
   trim(more = 0): void {
-    for (const idle of this.idle) {
+    for (const idle of this.idle.keys()) {
       if (this.bytes + more <= this.allowance) return;
       this.evict(idle);
       this.disown(idle.buffer);
@@ -115,11 +115,13 @@ export class PixelPool {
   private reuse(byteLength: number, mayTake: (idle: IdleBuffer) => boolean): Uint8Array {
     const size = roundedSize(byteLength);
     let best: IdleBuffer | undefined;
-    for (const idle of this.idle) {
-      const length = idle.buffer.byteLength;
+    let longest = 2 * size;
+    this.idle.forEach((length, idle) => {
+      if (length < byteLength || length > longest || !mayTake(idle)) return;
       // Of equal ones the newest, which may still be in the processor's cache.
-      if (length >= byteLength && length <= (best?.buffer.byteLength ?? 2 * size) && mayTake(idle)) best = idle;
-    }
+      best = idle;
+      longest = length;
+    });
     if (best) this.evict(best);
     return new Uint8Array((best ?? this.takeNew(size)).buffer, 0, byteLength);
   }
