@@ -8,6 +8,11 @@ import { checkout, kernelConfigs, readManifest, workspaces } from './workspaces.
 
 /** @typedef {ReturnType<typeof workspaces>} Workspaces */
 
+/** For tests that make paths from the root, and so may read any file. Turbo's globs pay no heed to .gitignore. */
+const NOT_SOURCES = ['node_modules/**', '{.git,.turbo,.venv*,.*_cache,__pycache__}/**', '*.tsbuildinfo'].map(
+  (glob) => `!$TURBO_ROOT$/**/${glob}`,
+);
+
 /** @param {string} file */
 export const readSettings = (file) => (existsSync(file) ? JSON.parse(readFileSync(file, 'utf8')) : undefined);
 
@@ -28,7 +33,11 @@ function packageFiles({ path, folder, manifest }, all) {
   const used = all.map((other) => other.manifest.name).filter((name) => names.has(name) && name !== manifest.name);
   const test = {
     dependsOn: ['$TURBO_EXTENDS$', ...used.filter((name) => !(name in needed)).map((name) => `${name}#code`)],
-    inputs: ['$TURBO_EXTENDS$', ...paths.map((input) => `$TURBO_ROOT$/${input}`)],
+    inputs: [
+      '$TURBO_EXTENDS$',
+      ...paths.map((input) => `$TURBO_ROOT$/${input}`),
+      ...(paths.includes('**') ? NOT_SOURCES : []),
+    ],
   };
   return {
     [`${path}/turbo.json`]: { extends: ['//'], tasks: { test } },

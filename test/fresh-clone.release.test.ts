@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inc, satisfies } from 'semver';
 import { beforeAll, describe, expect, it } from 'vitest';
@@ -20,6 +20,24 @@ describe('a fresh clone', () => {
   it('installs, builds and runs with npm start, and leaves stdout to the job', async () => {
     expect(JSON.parse(printed)).toMatchObject({ batches: 1, samples: 8 });
     expect(await run(clone, 'git', 'status', '--porcelain')).toBe('');
+  });
+
+  it('would check again what uses an edited plugin, and nothing else', async () => {
+    const hashes = async () => {
+      const { tasks } = JSON.parse(
+        await run(clone, 'sh', '-c', 'node scripts/check.js --dry=json 2>&1 | sed -n "/^{/,$ p"'),
+      );
+      return tasks.filter(({ task }) => /^(test|lint)/.test(task)).map(({ taskId, hash }) => `${taskId} ${hash}`);
+    };
+    const before = await hashes();
+    appendFileSync(join(clone, 'packages/mix/src/index.ts'), 'void 0;\n');
+    await run(clone, 'npm', 'run', 'build');
+    const changed = (await hashes()).filter((task) => !before.includes(task)).map((task) => task.split(' ')[0]);
+    const dependents = ['@maskline/recipes#test', 'maskline#test', '//#test:root'];
+    expect(changed).toEqual(expect.arrayContaining(['@maskline/mix#lint', '@maskline/mix#test', ...dependents]));
+    for (const task of ['@maskline/core#test', '@maskline/datasets#test', 'maskline#lint']) {
+      expect(changed).not.toContain(task);
+    }
   });
 
   it('packs every package with npm run tarballs', async () => {
