@@ -17,11 +17,15 @@ const project = (name, include, exclude = [], settings = {}) => ({
   },
 });
 
-export default defineConfig({
+// `--mode root` leaves out the packages' own tests, which no filter by name can do.
+export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: '100%',
     projects: [
-      project('unit', everywhere('*.test.ts'), ['**/*.peers.test.ts', '**/*.release.test.ts']),
+      project('unit', mode === 'root' ? ['test/**/*.test.ts'] : everywhere('*.test.ts'), [
+        '**/*.peers.test.ts',
+        '**/*.release.test.ts',
+      ]),
       project('peers', everywhere('*.peers.test.ts')),
       project('release', ['test/**/*.release.test.ts'], [], {
         globalSetup: 'test/support/release/pack.ts',
@@ -30,4 +34,4 @@ export default defineConfig({
       }),
     ],
   },
-});
+}));

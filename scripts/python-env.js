@@ -21,9 +21,10 @@ export function installRequirements(files) {
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
   if (!existsSync(venvPython())) run(systemPython, '-m', 'venv', venv);
   // uv installs torch in a fraction of pip's time.
-  run(venvPython(), '-m', 'pip', 'install', '--quiet', 'uv');
-  const requirements = files.flatMap((file) => ['--requirement', file]);
-  run(venvPython(), '-m', 'uv', 'pip', 'install', '--native-tls', '--quiet', ...requirements);
+  run(venvPython(), '-m', 'pip', 'install', '--quiet', 'uv>=0.10');
+  const excludes = fileURLToPath(new URL('python-excludes.txt', import.meta.url));
+  const lists = [...files.flatMap((file) => ['--requirement', file]), '--excludes', excludes];
+  run(venvPython(), '-m', 'uv', 'pip', 'install', '--native-tls', '--quiet', ...lists);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) installRequirements(process.argv.slice(2));

@@ -46,13 +46,13 @@ describe('a fresh clone', () => {
   });
 
   it('stops at a type error, and packs nothing of a source that was deleted', async () => {
-    const source = join(clone, 'packages/serve/src/mistyped.ts');
+    const source = join(clone, 'apps/cli/src/mistyped.ts');
     writeFileSync(source, "export const count: number = 'one';\n");
     await expect(run(clone, 'npm', 'start')).rejects.toThrow('TS2322');
-    expect(existsSync(join(clone, 'packages/serve/dist/mistyped.js'))).toBe(true);
+    expect(existsSync(join(clone, 'apps/cli/dist/mistyped.js'))).toBe(true);
 
     rmSync(source);
-    const listing = await run(clone, 'npm', 'pack', '--dry-run', '--json', '--workspace', 'packages/serve');
+    const listing = await run(clone, 'npm', 'pack', '--dry-run', '--json', '--workspace', 'apps/cli');
     expect(listing).toContain('dist/index.js');
     expect(listing).not.toContain('mistyped');
   });
