@@ -26,9 +26,11 @@ export interface Memory {
   allocate(byteLength: number): Uint8Array;
   /** May empty a buffer at once, so that it need not wait for the garbage collector. */
   free(buffer: ArrayBufferLike): void;
-  /** As `target.set(source, at)`, and as fast if either is shared memory. */
-  copy(source: Uint8Array, target: Uint8Array, at: number): void;
+  copierInto(target: Uint8Array): Copier;
 }
+
+/** Copies the first bytes of a source, by default all, and as fast if either side is shared memory. */
+export type Copier = (source: Uint8Array, at: number, length?: number) => void;
 
 /** Interleaved channels, row by row, in a buffer of their own. */
 export interface Samples extends Size {

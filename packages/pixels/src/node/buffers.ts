@@ -1,5 +1,5 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
-import type { Memory } from '../platform.js';
+import type { Copier, Memory } from '../platform.js';
 
 /** Smaller buffers are left to the garbage collector. */
 export const FREED_BYTES = 2 ** 21;
@@ -20,9 +20,13 @@ export class NodeMemory implements Memory {
     this.closedPort.postMessage(null, [buffer as ArrayBuffer]);
   }
 
-  copy(source: Uint8Array, target: Uint8Array, at: number): void {
-    if (source.buffer instanceof ArrayBuffer && target.buffer instanceof ArrayBuffer) target.set(source, at);
-    // Buffer's `fill` is memcpy on shared memory too, where `set` and `copy` are several times slower.
-    else asBuffer(target).fill(source, at, at + source.length);
+  copierInto(target: Uint8Array): Copier {
+    const out = asBuffer(target);
+    const isPrivate = target.buffer instanceof ArrayBuffer;
+    return (source, at, length = source.length) => {
+      if (isPrivate && length === source.length && source.buffer instanceof ArrayBuffer) target.set(source, at);
+      // Buffer's `fill` is memcpy on shared memory too, where `set` and `copy` are several times slower.
+      else out.fill(source, at, at + length);
+    };
   }
 }

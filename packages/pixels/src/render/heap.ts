@@ -1,4 +1,4 @@
-import type { Memory, Platform } from '../platform.js';
+import type { Copier, Memory, Platform } from '../platform.js';
 import { WasmInstance } from '../wasm-instance.js';
 import type { Kernels } from './kernels.js';
 import type { Layout } from './records.js';
@@ -22,8 +22,9 @@ export class Heap {
   bytes = new Uint8Array(0);
   int32 = new Int32Array(0);
   float32 = new Float32Array(0);
-  /** There from the first `reset`. */
+  /** These two are there from the first `reset`. */
   kernels!: Kernels;
+  copyIn!: Copier;
   /** For bytes outside the heap. */
   readonly memory: Memory;
   private readonly wasm: WasmInstance<Kernels>;
@@ -77,10 +78,6 @@ export class Heap {
     return address;
   }
 
-  copyIn(source: Uint8Array, address: number): void {
-    this.memory.copy(source, this.bytes, address);
-  }
-
   /**
    * Call before a render, with pixels that never change. Those that come twice in a row stay in the heap,
    * so that many crops of an image copy it once.
@@ -100,6 +97,7 @@ export class Heap {
     const { memory } = this.kernels;
     memory.grow(Math.max(Math.ceil((this.top - memory.buffer.byteLength) / PAGE_BYTES), 0) + 16);
     this.bytes = new Uint8Array(memory.buffer);
+    this.copyIn = this.memory.copierInto(this.bytes);
     this.int32 = new Int32Array(memory.buffer);
     this.float32 = new Float32Array(memory.buffer);
   }

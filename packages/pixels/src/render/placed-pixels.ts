@@ -63,8 +63,9 @@ export function copyWindow(
   { data, width, window: [left, top, right, bottom] }: PlacedPixels,
   out: Uint8Array,
 ): void {
+  const copyOut = memory.copierInto(out);
   for (let y = top; y < bottom; y++) {
-    memory.copy(data.subarray(3 * (y * width + left), 3 * (y * width + right)), out, 3 * (y - top) * (right - left));
+    copyOut(data.subarray(3 * (y * width + left), 3 * (y * width + right)), 3 * (y - top) * (right - left));
   }
 }
 

@@ -32,6 +32,7 @@ export const sameForm = (a: RenderTarget, b: RenderTarget): boolean =>
 /** Copies to the top left of a target of the same form, and pads. */
 export function copyRendition(memory: Memory, rendition: RenderTarget, target: RenderTarget): void {
   const [from, out] = [viewOf(rendition.data), viewOf(target.data)];
+  const copyOut = memory.copierInto(out);
   const planes = target.layout === 'hwc' ? 1 : 3;
   const [fromPlane, outPlane] = [from.length / planes, out.length / planes];
   const [fromRow, outRow] = [fromPlane / rendition.height, outPlane / target.height];
@@ -41,7 +42,7 @@ export function copyRendition(memory: Memory, rendition: RenderTarget, target: R
   for (let plane = 0; plane < planes; plane++) {
     for (let at = 0, y = 0; at < fromPlane; at += run, y++) {
       const start = plane * fromPlane + at;
-      memory.copy(from.subarray(start, start + run), out, plane * outPlane + y * outRow);
+      copyOut(from.subarray(start, start + run), plane * outPlane + y * outRow);
     }
   }
 }

@@ -45,7 +45,9 @@ export function writeStrips(heap: Heap, source: RowSource, size: Size, target: R
     positions.map((position) => (valueBytes === 1 ? TIE : -mean[position] / std[position])),
   );
   const out = viewOf(data);
-  const parts = layout === 'hwc' ? [interleaved] : [0, 1, 2].map((c) => finished + c * stride);
+  const copyOut = memory.copierInto(out);
+  const starts = layout === 'hwc' ? [interleaved] : [0, 1, 2].map((c) => finished + c * stride);
+  const parts = starts.map((address) => heap.bytes.subarray(address, address + 3 * stride));
   const rowBytes = out.length / parts.length / height;
 
   for (let top = 0; top < size.height; top += stripRows) {
@@ -57,9 +59,7 @@ export function writeStrips(heap: Heap, source: RowSource, size: Size, target: R
       for (let c = 0; c < 3; c++) kernels.packBytes(finished + c * stride, pixels, strip + c * stride);
     }
     if (layout === 'hwc') interleave(interleaved, pixels, finished, stride);
-    parts.forEach((part, c) => {
-      memory.copy(heap.bytes.subarray(part, part + (bottom - top) * rowBytes), out, (c * height + top) * rowBytes);
-    });
+    parts.forEach((part, c) => copyOut(part, (c * height + top) * rowBytes, (bottom - top) * rowBytes));
   }
   if (size.height === height) return;
   parts.forEach((_, c) => clearBytes(out.subarray((c * height + size.height) * rowBytes, (c + 1) * height * rowBytes)));
