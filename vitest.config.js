@@ -1,7 +1,5 @@
 import { defineConfig } from 'vitest/config';
 
-const everywhere = (files) => [`test/**/${files}`, `{packages/*,apps/cli}/test/**/${files}`];
-
 const project = (name, include, exclude = [], settings = {}) => ({
   test: {
     name,
@@ -17,21 +15,23 @@ const project = (name, include, exclude = [], settings = {}) => ({
   },
 });
 
-// `--mode root` leaves out the packages' own tests, which no filter by name can do.
-export default defineConfig(({ mode }) => ({
-  test: {
-    maxWorkers: '100%',
-    projects: [
-      project('unit', mode === 'root' ? ['test/**/*.test.ts'] : everywhere('*.test.ts'), [
-        '**/*.peers.test.ts',
-        '**/*.release.test.ts',
-      ]),
-      project('peers', everywhere('*.peers.test.ts')),
-      project('release', ['test/**/*.release.test.ts'], [], {
-        globalSetup: 'test/support/release/pack.ts',
-        testTimeout: 600_000,
-        hookTimeout: 600_000,
-      }),
-    ],
-  },
-}));
+export default defineConfig(({ mode }) => {
+  // `--mode root` leaves out the packages' own tests, which no filter by name can do.
+  const folders = mode === 'root' ? ['test'] : ['test', '{packages/*,apps/cli}/test'];
+  const named = (files) => folders.map((folder) => `${folder}/**/${files}`);
+  return {
+    test: {
+      maxWorkers: '100%',
+      projects: [
+        project('unit', named('*.test.ts'), ['**/*.{isolated,peers,release}.test.ts']),
+        project('isolated', named('*.isolated.test.ts'), [], { isolate: true }),
+        project('peers', named('*.peers.test.ts')),
+        project('release', ['test/**/*.release.test.ts'], [], {
+          globalSetup: 'test/support/release/pack.ts',
+          testTimeout: 600_000,
+          hookTimeout: 600_000,
+        }),
+      ],
+    },
+  };
+});

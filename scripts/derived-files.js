@@ -26,7 +26,7 @@ function packageFiles({ path, folder, manifest }, all) {
   const scripts = {
     ...(kernelConfigs(folder).length > 0 && { kernels: 'node ../../scripts/compile-kernels.js' }),
     lint: 'eslint .',
-    test: `vitest run --root ../.. --project unit --passWithNoTests ${path}/`,
+    test: `vitest run --root ../.. --project unit --project isolated --passWithNoTests ${path}/`,
     prepack: 'node ../../scripts/build.js',
   };
   const { names, paths } = testInputs(folder);
