@@ -1,4 +1,4 @@
-import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import { freeBuffer } from '@maskline/core/engine';
 import type { Copier, Memory } from '../platform.js';
 
 /** Smaller buffers are left to the garbage collector. */
@@ -7,17 +7,12 @@ export const FREED_BYTES = 2 ** 21;
 export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 export class NodeMemory implements Memory {
-  private closedPort?: MessagePort;
-
   allocate(byteLength: number): Uint8Array {
     return new Uint8Array(Buffer.allocUnsafeSlow(byteLength).buffer);
   }
 
-  /** A buffer that is transferred to nobody is freed on the spot. */
   free(buffer: ArrayBufferLike): void {
-    if (buffer.byteLength < FREED_BYTES) return;
-    if (!this.closedPort) (this.closedPort = new MessageChannel().port1).close();
-    this.closedPort.postMessage(null, [buffer as ArrayBuffer]);
+    if (buffer.byteLength >= FREED_BYTES) freeBuffer(buffer);
   }
 
   copierInto(target: Uint8Array): Copier {
