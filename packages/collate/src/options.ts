@@ -107,7 +107,7 @@ export function resolveOptions(options: CollatorOptions): Settings {
 /** The options that decide the output, as JSON. One at its default is left out, so a new one spoils no checkpoint. */
 export function decidingOptions(settings: Settings): Record<string, unknown> {
   const deciding = Object.entries(settings).filter(([key, value]) => {
-    const isDefault = value === COLLATOR_DEFAULTS[key as keyof Settings];
+    const isDefault = JSON.stringify(value) === JSON.stringify(COLLATOR_DEFAULTS[key as keyof Settings]);
     return ALWAYS_LISTED.includes(key) || !(isDefault || BUDGETS.includes(key));
   });
   return { ...Object.fromEntries(deciding), hooks: settings.hooks.length };
