@@ -1,24 +1,30 @@
 import { type Category, type Id, MasklineError } from '@maskline/core';
-import { badOption } from '@maskline/core/plugin';
+import { badOption, expectOneOf } from '@maskline/core/plugin';
 import { show, type Warn } from './values.js';
 
 export type Categories = readonly Pick<Category, 'id'>[];
 
-/** The ids in the order given. */
-export function categoryIds(stage: string, categories: Categories | undefined): Id[] {
+/** A label is a place in the list as it is given, or in the list sorted by id. */
+export type LabelOrder = 'listed' | 'id';
+
+/** Each label's category id. Reading and results both ask here, so that they cannot disagree. */
+export function categoryIds(stage: string, categories: Categories | undefined, order: LabelOrder = 'listed'): Id[] {
+  expectOneOf(stage, 'labelOrder', order, ['listed', 'id']);
   const listed: unknown = categories;
   const ids: unknown[] = Array.isArray(listed) ? listed.map((category: Partial<Category> | null) => category?.id) : [];
   if (ids.length === 0 || !ids.every(isId) || new Set(ids).size !== ids.length) {
     throw badOption(stage, 'categories', "the dataset's categories, each with an id of its own", categories);
   }
-  return ids;
+  return order === 'id' ? sortIds(ids) : ids;
 }
 
 /** As a dataset orders them by default: numbers rising, then strings. */
-export function sortIds(ids: readonly Id[]): Id[] {
+function sortIds(ids: readonly Id[]): Id[] {
   const numbers = ids.filter((id) => typeof id !== 'string').sort((a, b) => (a < b ? -1 : 1));
   return [...numbers, ...ids.filter((id) => typeof id === 'string').sort()];
 }
+
+export const isSortedById = (ids: readonly Id[]): boolean => sortIds(ids).every((id, label) => id === ids[label]);
 
 export type FindCategory = (id: Id | undefined, note: Warn) => { label: number; categoryId: Id };
 

@@ -1,7 +1,8 @@
 import { addInstances, IDENTITY, MasklineError, stringifyJson, transform } from '@maskline/core';
 import type { Id, InstanceInput, Sample, Transform } from '@maskline/core';
 import { badOption, count, expectNoOtherOptions, locateError, placeOf, warn } from '@maskline/core/plugin';
-import { type Categories, categoryFinder, categoryIds, type FindCategory, sortIds } from './categories.js';
+import { type Categories, categoryFinder, categoryIds, type FindCategory } from './categories.js';
+import { isSortedById, type LabelOrder } from './categories.js';
 import { hasArea, readCocoAnnotation } from './read-annotation.js';
 import { isList, type Warn } from './values.js';
 
@@ -17,13 +18,19 @@ export interface CocoAnnotationInput {
 }
 
 export interface ReadAnnotationsOptions {
-  /** The file's categories. An instance's label is the index into them, sorted by id. */
+  /** A file's categories, or `dataset.categories`. An instance's label is the index into them. */
   readonly categories: Categories;
+  /** `id` sorts `categories` first, as a dataset does unless it is pinned. Default `listed`. */
+  readonly labelOrder?: LabelOrder;
   /** For each keypoint, the index of its mirror image. Without it, keypoints cannot be flipped. */
   readonly keypointMirror?: readonly number[];
 }
 
 type Annotations = readonly CocoAnnotationInput[];
+
+const ORDER_ADVICE =
+  'the categories are not sorted by id, and labels follow the list; ' +
+  "pass `labelOrder: 'listed'` if that is meant, or `labelOrder: 'id'` to sort them";
 
 /** Adds COCO annotations to a sample that has not been moved yet. Repairs are counted in its tally. */
 export function addCocoAnnotations(sample: Sample, annotations: Annotations, options: ReadAnnotationsOptions): Sample {
@@ -45,14 +52,18 @@ export function readAnnotations(
 
 function createReader(
   stage: string,
-  { categories, keypointMirror, ...unknown }: ReadAnnotationsOptions,
+  { categories, labelOrder, keypointMirror, ...unknown }: ReadAnnotationsOptions,
 ): (sample: Sample, annotations: Annotations) => Sample {
   expectNoOtherOptions(stage, unknown);
   expectMirror(stage, keypointMirror);
-  const findCategory = categoryFinder(sortIds(categoryIds(stage, categories)));
+  const ids = categoryIds(stage, categories, labelOrder);
+  const findCategory = categoryFinder(ids);
+  // The list may be pinned on purpose, or be a file's whose labels should match those of a dataset.
+  const orderInDoubt = labelOrder === undefined && !isSortedById(ids);
   return (sample, annotations) => {
     expectUnmoved(stage, sample);
     if (!isList(annotations)) throw badOption(stage, 'annotations', 'a list, which may be empty', annotations);
+    if (orderInDoubt) warn(sample.context.tally, 'CATEGORY_ORDER', ORDER_ADVICE);
     const instances = annotations.flatMap((annotation) => {
       try {
         const instance = readInstance(annotation, sample, findCategory);

@@ -1,7 +1,7 @@
 import { type BatchFormat, type Box, type BoxFormat, type Id, invert, MasklineError, type Size } from '@maskline/core';
 import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError, moveBox } from '@maskline/core/plugin';
 import { movePoint, toCocoKeypoints } from '@maskline/core/plugin';
-import { type Categories, categoryIds } from './categories.js';
+import { type Categories, categoryIds, type LabelOrder } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
 import { expectMirror } from './read-annotations.js';
 import { masksOnSource } from './result-masks.js';
@@ -24,8 +24,10 @@ export interface CocoResult {
 }
 
 export interface CocoResultsOptions {
-  /** `dataset.categories`, in the order of the labels, which pinning can change. Needed unless the labels are ids. */
+  /** `dataset.categories`, or the list that the annotations were read with. Needed unless the labels are ids. */
   readonly categories?: Categories;
+  /** `id` sorts `categories` first. Give what reading was given. Default `listed`. */
+  readonly labelOrder?: LabelOrder;
   /** The format of the predicted boxes. Default: the batch's. */
   readonly boxes?: BoxFormat;
   /** What the predicted labels count. Default: the batch's. */
@@ -43,7 +45,7 @@ export function toCocoResults(
   options: CocoResultsOptions = {},
 ): CocoResult[] {
   const { format, imageIds } = geometry;
-  const { categories, boxes = format.boxes, labels = format.labels, ...others } = options;
+  const { categories, labelOrder, boxes = format.boxes, labels = format.labels, ...others } = options;
   const { maskThreshold = 0.5, keypointMirror, ...unknown } = others;
   expectNoOtherOptions(STAGE, unknown);
   expectOneOf(STAGE, 'boxes', boxes, BOX_FORMATS);
@@ -53,7 +55,7 @@ export function toCocoResults(
   if (predictions.length !== imageIds.length) {
     throw badPrediction('the number of predictions, one for each image,', imageIds.length, predictions.length);
   }
-  const categoryOf = categoryLookUp(labels, categories);
+  const categoryOf = categoryLookUp(labels, categories, labelOrder);
 
   return predictions.flatMap((prediction, image) => {
     try {
@@ -86,8 +88,12 @@ function frameOf({ sizes, sourceSizes, toCanvas, format }: BatchGeometry, image:
   throw new MasklineError('BAD_GEOMETRY', reason, { kind: 'usage' });
 }
 
-function categoryLookUp(mode: BatchFormat['labels'], categories?: Categories): (label: number) => Id {
-  const ids = mode === 'id' ? undefined : categoryIds(STAGE, categories);
+function categoryLookUp(
+  mode: BatchFormat['labels'],
+  categories?: Categories,
+  order?: LabelOrder,
+): (label: number) => Id {
+  const ids = mode === 'id' ? undefined : categoryIds(STAGE, categories, order);
   const first = mode === 'from-one' ? 1 : 0;
   // Ids pass unchecked: models with a class for every id predict the unused ones too, and pycocotools ignores those.
   const expected = ids ? `from ${first} to ${ids.length - 1 + first} when labels are "${mode}"` : 'an integer';

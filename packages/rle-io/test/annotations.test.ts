@@ -14,7 +14,7 @@ const blank = () =>
     file: 'a.jpg',
   });
 const annotated = (...annotations: CocoAnnotationInput[]) =>
-  addCocoAnnotations(blank(), annotations, { categories, keypointMirror: [1, 0, 2] });
+  addCocoAnnotations(blank(), annotations, { categories, labelOrder: 'id', keypointMirror: [1, 0, 2] });
 
 const MIXED = [
   { id: 9007199254740993n, category_id: 18, bbox: [1, 1, 3.1, 3], segmentation: [SQUARE] },
