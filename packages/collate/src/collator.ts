@@ -7,6 +7,7 @@ import { ImageTensors } from './image-tensor.js';
 import { labelTensors } from './label-tensors.js';
 import { maskTensors } from './mask-tensors.js';
 import { type CollatorOptions, decidingOptions, resolveOptions } from './options.js';
+import { isWrapper, standInFor, wrapperWith } from './wrapped.js';
 
 function timed<T>({ context }: Sample, stage: string, work: () => T): T {
   const started = performance.now();
@@ -24,16 +25,28 @@ export function collator(options: CollatorOptions = {}): Collator {
     options: decidingOptions(settings),
     groupByAspect,
     cacheBytes,
-    with: (overrides) => collator({ ...options, ...overrides }),
-    measure: (samples) => batchCost(samples, batchFormat(samples, settings), settings),
+
+    measure(samples) {
+      try {
+        return batchCost(samples, batchFormat(samples, settings), settings);
+      } catch {
+        // `assemble` refuses these samples for the same reason, unless a wrapper mends them first.
+        return { bytes: 0, cause: 'no format', remedy: 'other samples', place: {} };
+      }
+    },
+
+    with(overrides) {
+      return isWrapper(this, own) ? wrapperWith(this, own, overrides) : collator({ ...options, ...overrides });
+    },
 
     compact() {
-      // A wrapper, `{ ...plain, assemble }`, must run, and must see the tensors that it was written for.
-      const wrapped = this.prepare !== own.prepare || this.assemble !== own.assemble;
-      return wrapped ? this : compactForm(own, settings);
+      // A wrapper must see the tensors that it was written for.
+      return isWrapper(this, own) ? this : compactForm(own, settings);
     },
 
     async prepare(sample) {
+      const standIn = standInFor(own, sample);
+      if (standIn) return standIn.prepare(sample);
       const wanted = crowds === 'drop' ? keepInstances(sample, 'crowd', ({ crowd }) => !crowd) : sample;
       return imageTensors.prepare(timed(sample, 'masks', () => settle(wanted)));
     },
@@ -43,6 +56,8 @@ export function collator(options: CollatorOptions = {}): Collator {
         throw new MasklineError('EMPTY_BATCH', 'a batch needs a sample', { stage: 'collate', kind: 'usage' });
       }
       const [first] = samples;
+      const standIn = standInFor(own, first);
+      if (standIn) return standIn.assemble(samples, allocate);
       const format = batchFormat(samples, settings);
       checkBudget(batchCost(samples, format, settings), settings.maxBytes);
       const labels = labelTensors(samples, format);

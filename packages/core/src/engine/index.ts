@@ -10,3 +10,4 @@ export { allInOrder } from './all-in-order.js';
 export { createBufferPool, releasable } from './buffer-pool.js';
 export type { BufferPool, NamedBuffers } from './buffer-pool.js';
 export { clearBytes, describeBytes, freeBuffer } from './bytes.js';
+export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.js';

@@ -8,6 +8,7 @@ export { optionsOf, toColor, toSize } from '../options.js';
 export { boxOutline, canvasOutline, moveOutline } from '../outline.js';
 export { expectNotNormalized, MAX_PIXELS, placeOf } from '../sample.js';
 export { count, warn } from '../tally.js';
+export { closest } from './closest.js';
 export { toFlag, toId, toNumber } from './file-values.js';
 export { hideKeypoints, occlude } from './occlude.js';
 export type { OccludeOptions } from './occlude.js';
