@@ -99,6 +99,6 @@ function classOf({ label, categoryId, id }: Instance, labels: BatchFormat['label
   if (labels !== 'id') return labels === 'from-one' ? label + 1 : label;
   // A negative id would read as background, or as ignored.
   if (typeof categoryId === 'number' && categoryId >= 0 && (categoryId | 0) === categoryId) return categoryId;
-  const reason = `category id ${categoryId} is not an int32 from 0, so it cannot be a class; use labels index or from-one`;
+  const reason = `category id ${categoryId} is not an int32 from 0, so it cannot be a class; use \`labels: 'index'\` or \`labels: 'from-one'\``;
   throw new MasklineError('BAD_LABEL', reason, { ...placeOf(sample), annotationId: id, kind: 'usage' });
 }

@@ -23,7 +23,7 @@ export function float32Box({ box, id }: TargetBox): Box {
   const [x1, y1, x2, y2] = [fround(box[0]), fround(box[1]), fround(box[2]), fround(box[3])];
   if (x2 > x1 && y2 > y1 && Number.isFinite(x1 + y1 + x2 + y2)) return [x1, y1, x2, y2];
   const reason = `a box must be finite xyxy with x2 > x1 and y2 > y1, but is ${box.join(', ')}`;
-  throw new MasklineError('BAD_BOX', reason, { annotationId: id, actual: box });
+  throw new MasklineError('BAD_BOX', reason, { annotationId: id, actual: box, kind: 'usage' });
 }
 
 /**

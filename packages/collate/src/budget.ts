@@ -16,8 +16,8 @@ export function batchCost(samples: readonly Sample[], format: BatchFormat, setti
   const weight = (sample: Sample): number => (byMasks ? sample.instances.length : sample.width * sample.height);
   const heaviest = samples.reduce((most, sample) => (weight(sample) > weight(most) ? sample : most));
   const [cause, remedy] = byMasks
-    ? [`${instances} masks of ${width}x${height}`, 'masks as rle or bits, a maskStride']
-    : [`${samples.length} images of ${canvas.width}x${canvas.height}`, 'a resize, dtype uint8'];
+    ? [`${instances} masks of ${width}x${height}`, "`masks: 'rle'` or `masks: 'bits'`, a `maskStride`"]
+    : [`${samples.length} images of ${canvas.width}x${canvas.height}`, "a resize, `dtype: 'uint8'`"];
   return { bytes: imageBytes + maskBytes, cause, remedy, place: placeOf(heaviest) };
 }
 
@@ -26,7 +26,7 @@ export function checkBudget({ bytes, cause, remedy, place }: BatchCost, maxBytes
   if (bytes <= maxBytes) return;
   const reason =
     `a batch with ${cause} takes ${describeBytes(bytes)}, past the limit of ${describeBytes(maxBytes)}; ` +
-    `use ${remedy}, a smaller batch, or a higher maxBytes`;
+    `use ${remedy}, a smaller batch, or a higher \`maxBytes\``;
   const details = { stage: 'collate', ...place, expected: maxBytes, actual: bytes };
   throw new MasklineError('BATCH_TOO_LARGE', reason, { ...details, kind: 'run' });
 }

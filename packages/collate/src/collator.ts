@@ -19,12 +19,13 @@ function timed<T>({ context }: Sample, stage: string, work: () => T): T {
 /** Describes a pipeline's batches. A loader runs it; in a plain stream, use `collate`. */
 export function collator(options: CollatorOptions = {}): Collator {
   const settings = resolveOptions(options);
-  const { hooks, cacheBytes, crowds, groupByAspect } = settings;
+  const { hooks, cacheBytes, crowds, groupByAspect, reducedDecode } = settings;
   const imageTensors = new ImageTensors(settings);
   const own: Collator = {
     options: decidingOptions(settings),
     groupByAspect,
     cacheBytes,
+    reducedDecode,
 
     measure(samples) {
       try {

@@ -31,7 +31,8 @@ export function batchFormat(samples: readonly Sample[], settings: Settings): Bat
   let normalized = normalization !== undefined && !deferNormalization;
   if (normalization && normalized && dtype === 'uint8') {
     const onlyReorders = normalization.mean.every((mean, c) => mean === 0 && normalization.std[c] === 1);
-    const reason = 'uint8 cannot hold normalised values; use float32, leave out normalize, or set deferNormalization';
+    const reason =
+      "uint8 cannot hold normalised values; use `dtype: 'float32'`, leave out normalize, or set `deferNormalization`";
     if (!onlyReorders) refuse('NORMALIZED_BYTES', reason, samples[0]);
     normalized = false;
   }

@@ -1,5 +1,6 @@
-import { locateError, MasklineError } from '@maskline/core';
+import { MasklineError } from '@maskline/core';
 import type { Allocate, BatchFormat, BatchHook, Sample, Tensor } from '@maskline/core';
+import { locatePluginError } from '@maskline/core/plugin';
 
 /** A stored batch has one namespace for its own tensors and the hooks'. */
 const RESERVED = new Set([
@@ -46,7 +47,7 @@ export function runHooks(
         extra[name] = owned(tensor, allocated);
       }
     } catch (error) {
-      throw locateError(error, { stage: hook.name || 'collate hook' });
+      throw locatePluginError(error, { stage: hook.name || 'collate hook' });
     }
   }
   return extra;

@@ -21,7 +21,7 @@ function formatBox(box: Box, format: BoxFormat, { width, height }: Size): Box {
 function labelOf({ label, categoryId, id }: Instance, mode: BatchFormat['labels'], sample: Sample): number {
   if (mode !== 'id') return mode === 'from-one' ? label + 1 : label;
   if (typeof categoryId === 'number' && (categoryId | 0) === categoryId) return categoryId;
-  const reason = `category id ${categoryId} is not an int32, so it cannot be a label; use labels index or from-one`;
+  const reason = `category id ${categoryId} is not an int32, so it cannot be a label; use \`labels: 'index'\` or \`labels: 'from-one'\``;
   throw new MasklineError('BAD_LABEL', reason, {
     stage: 'collate',
     ...placeOf(sample),

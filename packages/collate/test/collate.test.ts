@@ -148,7 +148,7 @@ describe('refusals', () => {
     [/uint8 cannot hold normalised values/, [normalized(empty)], { dtype: 'uint8' }],
     [/normalised the same way/, [normalized(empty), normalized(empty, [1, 2, 3])], {}],
     [
-      /8 masks of 2x3.*masks as rle.*tall\.png/,
+      /8 masks of 2x3.*`masks: .rle.`.*tall\.png/,
       [tall, { ...tall, instances: Array(6).fill(tall.instances[0]) }],
       { masks: 'dense', maxBytes: 50 },
     ],

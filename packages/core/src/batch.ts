@@ -98,7 +98,7 @@ export interface BatchCost {
   readonly bytes: number;
   /** What takes the most, such as `900 masks of 640x640`. */
   readonly cause: string;
-  /** What would take less, such as `masks as rle or bits`. */
+  /** What would take less, such as `a resize`. */
   readonly remedy: string;
   /** The sample that weighs the most. */
   readonly place: ErrorPlace;
@@ -124,6 +124,8 @@ export interface Collator {
   assemble(samples: readonly Sample[], allocate: Allocate): Promise<BatchData>;
   /** Asks the loader for a cache of this many bytes of decoded pictures. */
   readonly cacheBytes?: number;
+  /** Asks the loader to have transforms that render decode at reduced size too. */
+  readonly reducedDecode?: boolean;
   /** Lets a loader wait for memory, or refuse, before `assemble` allocates any. */
   measure?(samples: readonly Sample[]): BatchCost;
   /** The same batches as `CompactBatch`es. A collator that cannot promise that gives itself. */

@@ -1,7 +1,7 @@
-import { concatMap, of } from 'rxjs';
+import { of } from 'rxjs';
 import { badOption, expectBetween, expectNoOtherOptions } from './options.js';
 import type { Random } from './random.js';
-import { type Transform, visit } from './transform.js';
+import { type Transform, visiting } from './transform.js';
 
 /** Sends each sample through the transforms that `choose` draws for it. */
 function branch(name: string, all: readonly Transform[], choose: (random: Random) => readonly Transform[]): Transform {
@@ -9,10 +9,7 @@ function branch(name: string, all: readonly Transform[], choose: (random: Random
   if (!Array.isArray(listed) || all.length === 0 || all.some((step) => typeof step !== 'function')) {
     throw badOption(name, 'transforms', 'one or more transforms', all);
   }
-  return concatMap((input) => {
-    const { sample, random } = visit(name, input);
-    return choose(random).reduce((stream, step) => step(stream), of(sample));
-  });
+  return visiting(name, (sample, random) => choose(random).reduce((stream, step) => step(stream), of(sample)));
 }
 
 /** Applies a transform to this share of samples, and passes the others on. */

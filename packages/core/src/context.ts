@@ -12,7 +12,10 @@ export function fork(context: Context, branch: number): Context {
   return { ...context, path: [...context.path, branch] };
 }
 
-/** Another sample of the dataset, untransformed, with randomness of its own and this sample's tally. */
+/**
+ * Another sample of the dataset, untransformed, with randomness of its own and this sample's tally.
+ * In a loader that skips bad data, a partner that turns out bad, even at its decode, is replaced.
+ */
 export async function drawPartner({ context }: Sample, random: Random): Promise<Sample> {
   const { partners } = context;
   if (!partners?.length) {
@@ -22,5 +25,6 @@ export async function drawPartner({ context }: Sample, random: Random): Promise<
   const index = random.integer(0, partners.length - 1);
   // Negative, so that it never equals the index of a view.
   const branch = -random.integer(1, 2 ** 48);
-  return { ...(await partners.get(index)), context: fork(context, branch) };
+  const partner = await (partners.getOrReplace ? partners.getOrReplace(index) : partners.get(index));
+  return { ...partner, context: fork(context, branch) };
 }

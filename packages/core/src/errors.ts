@@ -74,7 +74,32 @@ export function isMasklineError(error: unknown): error is MasklineError {
   return error instanceof Error && error.name === 'MasklineError';
 }
 
-/** Turns anything thrown into a MasklineError, and fills in the parts of the place that it lacks. */
+/** The masks package has no dependencies, so its errors are plain ones with a code. */
+export function isMaskError(error: unknown): error is Error & { code: string; expected?: unknown; actual?: unknown } {
+  const { code } = (error ?? {}) as { code?: unknown };
+  return !isMasklineError(error) && typeof code === 'string' && /^(BAD_|SIZE_MISMATCH$)/.test(code);
+}
+
+/** Registered, so that a second copy of this package knows it too. */
+const ARGUMENT = Symbol.for('maskline.argumentError');
+
+/** Marks an error about a value that was passed in. It is the data's fault in a dataset, and the caller's in a plugin. */
+export const argumentError = (error: MasklineError): MasklineError =>
+  Object.defineProperty(error, ARGUMENT, { value: true });
+
+export const isArgumentError = (error: unknown): boolean =>
+  isMasklineError(error) ? ARGUMENT in error : isMaskError(error);
+
+/** As `locateError`, for what comes out of a plugin: a wrong value that it passed to a library is of kind `usage`. */
+export function locatePluginError(error: unknown, place: ErrorPlace): MasklineError {
+  const located = locateError(error, place);
+  return isArgumentError(error) && located.kind === 'data' ? Object.assign(located, { kind: 'usage' }) : located;
+}
+
+/**
+ * Turns anything thrown into a MasklineError, and fills in the parts of the place that it lacks.
+ * A plugin that throws the result says that a wrong mask or instance came from the data, so a loader may skip it.
+ */
 export function locateError(error: unknown, place: ErrorPlace): MasklineError {
   if (isMasklineError(error)) {
     // An error in another file, such as a partner's, must not get this sample's ids.
@@ -85,9 +110,8 @@ export function locateError(error: unknown, place: ErrorPlace): MasklineError {
     return located;
   }
   const reason = error instanceof Error ? error.message : String(error);
-  // The masks package has no dependencies, so its errors are plain ones with a code.
-  const { code, expected, actual } = (error ?? {}) as { code?: unknown; expected?: unknown; actual?: unknown };
-  if (typeof code === 'string' && /^(BAD_|SIZE_MISMATCH$)/.test(code)) {
+  if (isMaskError(error)) {
+    const { code, expected, actual } = error;
     return new MasklineError(code, reason, { ...place, expected, actual, cause: error });
   }
   return new MasklineError('UNEXPECTED', reason, { ...place, kind: 'run', cause: error });

@@ -1,5 +1,5 @@
 import { runsBox } from '@maskline/masks';
-import { MasklineError } from './errors.js';
+import { argumentError, isMasklineError, MasklineError } from './errors.js';
 import { type Box, clipBox, IDENTITY, type Size } from './geometry.js';
 import type { Id } from './ids.js';
 import { fillMask, type Mask, type Shape } from './mask.js';
@@ -15,7 +15,7 @@ export interface Instance {
   readonly crowd: boolean;
   /** Inside the sample. */
   readonly box: Box;
-  /** The share of the box's area that crops have left, from 0 to 1. */
+  /** The share of the box's area that crops have left, from 0 to 1. A turn that cuts nothing leaves it as it is. */
   readonly visibility: number;
   readonly mask?: Mask;
   /** If set, settling replaces the box by the mask's extent. */
@@ -26,6 +26,18 @@ export interface Instance {
   readonly keypointMirror?: readonly number[];
   /** The user's own, carried along unchanged. */
   readonly fields?: Readonly<Record<string, unknown>>;
+  /** Shared by the views of one sample, so that the instance counts as dropped only when the last of them drops it. */
+  readonly views?: ViewCount;
+}
+
+/** Like a tally, it changes in place. */
+export interface ViewCount {
+  /** The views that still have the instance. */
+  left: number;
+  /** Why it went from the first view that showed any of it. */
+  reason?: string;
+  /** For views of a view. */
+  readonly outer?: ViewCount;
 }
 
 export interface InstanceInput extends Pick<Instance, 'label' | 'keypoints' | 'keypointMirror' | 'fields'> {
@@ -43,7 +55,7 @@ export function createInstance(input: InstanceInput, position: number, size: Siz
   const { id = position, label, categoryId = label, crowd = false, shape, keypoints, keypointMirror, fields } = input;
   checkInput(input, id, size);
   const mask = shape && { shape, matrix: IDENTITY, clip: canvas, occluders: [] };
-  const box = input.box ?? (mask && runsBox(fillMask(mask, size))) ?? [0, 0, 0, 0];
+  const box = input.box ?? (mask && extentOf(mask, size, id)) ?? [0, 0, 0, 0];
   return {
     id,
     label,
@@ -58,9 +70,19 @@ export function createInstance(input: InstanceInput, position: number, size: Siz
   };
 }
 
+function extentOf(mask: Mask, size: Size, annotationId: Id): Box | undefined {
+  try {
+    return runsBox(fillMask(mask, size));
+  } catch (error) {
+    if (!isMasklineError(error) || error.kind !== 'data') throw error;
+    const { code, reason, expected, actual } = error;
+    throw argumentError(new MasklineError(code, reason, { annotationId, expected, actual }));
+  }
+}
+
 function checkInput({ label, box, shape, keypoints, keypointMirror }: InstanceInput, id: Id, size: Size): void {
   const refuse = (code: string, reason: string, actual?: unknown): never => {
-    throw new MasklineError(code, reason, { annotationId: id, actual });
+    throw argumentError(new MasklineError(code, reason, { annotationId: id, actual }));
   };
   if (!Number.isInteger(label) || label < 0) refuse('BAD_LABEL', `label ${label} is not an integer from 0`, label);
   if (!box && !shape) refuse('BAD_BOX', 'an instance needs a box or a shape');
@@ -76,6 +98,8 @@ function checkInput({ label, box, shape, keypoints, keypointMirror }: InstanceIn
   }
   if (keypoints && keypointMirror && keypointMirror.length * 3 !== keypoints.length) {
     const counts = `${keypoints.length / 3} keypoints, but mirror pairs for ${keypointMirror.length}`;
-    refuse('BAD_KEYPOINTS', `the instance has ${counts}`, keypoints.length / 3);
+    // Whoever passes it on, this is an annotation that disagrees with its category.
+    const details = { annotationId: id, actual: keypoints.length / 3 };
+    throw new MasklineError('BAD_KEYPOINTS', `the instance has ${counts}`, details);
   }
 }

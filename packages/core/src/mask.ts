@@ -1,7 +1,9 @@
 import { clipRuns, fillPolygons, indexRuns, union, warpRuns } from '@maskline/masks';
 import type { Polygon, RunIndex, Runs } from '@maskline/masks';
+import { isMaskError, MasklineError } from './errors.js';
 import type { Matrix, Size } from './geometry.js';
 import type { Outline } from './outline.js';
+import { expectWithinPixelLimit } from './size-limits.js';
 
 /** Runs, or the parts of a polygon, in the coordinates that they were annotated in. */
 export type Shape = Runs | readonly Polygon[];
@@ -28,6 +30,7 @@ export function fillMask(mask: Mask | Stencil, { width, height }: Size): Runs {
   const known = remembered.get(mask);
   if (known?.width === width && known.height === height) return known;
   const size = { width, height };
+  expectWithinPixelLimit(size);
   const runs = 'shape' in mask ? fillOne(mask, size) : fillStencil(mask, size);
   remembered.set(mask, runs);
   return runs;
@@ -41,10 +44,26 @@ export function indexStencil(stencil: Stencil, size: Size): RunIndex {
   return index;
 }
 
-function fillOne({ shape, matrix, clip, occluders }: Mask, size: Size): Runs {
-  if (clip.length === 0) return fillPolygons([], size);
-  const whole = 'counts' in shape ? warpRuns(shape, matrix, size) : fillPolygons(shape, size, matrix);
-  return occluders.reduce((runs, stencil) => indexStencil(stencil, size).cutFrom(runs), clipRuns(whole, clip));
+function fillOne(mask: Mask, size: Size): Runs {
+  const { shape, matrix, clip, occluders } = mask;
+  let runs: Runs;
+  try {
+    if (clip.length === 0) return fillPolygons([], size);
+    runs = clipRuns('counts' in shape ? warpRuns(shape, matrix, size) : fillPolygons(shape, size, matrix), clip);
+  } catch (error) {
+    throw fillFailed(error, mask);
+  }
+  return occluders.reduce((left, stencil) => indexStencil(stencil, size).cutFrom(left), runs);
+}
+
+/** Only the shape can be the data's fault. The cause holds it, so that a loader can tell which image gave it, if any. */
+function fillFailed(error: unknown, { shape, matrix, clip }: Mask): unknown {
+  if (!isMaskError(error)) return error;
+  const { code, message, expected, actual } = error;
+  const isPlaced = clip.length % 2 === 0 && [...matrix, ...clip].every(Number.isFinite);
+  const kind = code === 'BAD_POLYGON' && isPlaced ? 'data' : 'usage';
+  const cause = Object.defineProperty(error, 'shape', { value: shape });
+  return new MasklineError(code, message, { expected, actual, kind, cause });
 }
 
 /** Halving keeps the cost near linear for thousands of masks. */

@@ -48,7 +48,12 @@ export interface Context {
   readonly evaluation: boolean;
   readonly tally: Tally;
   /** Where `drawPartner` draws from. A dataset is one. */
-  readonly partners?: { readonly length: number; get(index: number): Sample | Promise<Sample> };
+  readonly partners?: {
+    readonly length: number;
+    get(index: number): Sample | Promise<Sample>;
+    /** Offered by a loader that skips bad data: as `get`, but another sample stands in for a bad one. */
+    getOrReplace?(index: number): Sample | Promise<Sample>;
+  };
   /** A loader's bound and cache for decoded pictures. */
   readonly pictures?: PictureMemory;
 }

@@ -15,11 +15,13 @@ export interface PictureCache {
   offer(key: string, picture: CachedPicture): void;
 }
 
-/** A loader's terms for decoding on one thread. They never change a byte. */
+/** A loader's terms for decoding on one thread. Only `reducedDecode` changes a byte. */
 export interface PictureMemory {
   /** The decoded bytes that this thread may hold at once. One sample alone may pass it. */
   readonly allowance: number;
   /** A sample whose pictures alone take more is refused. Infinite unless the user gave a budget. */
   readonly limit: number;
   readonly cache?: PictureCache;
+  /** The collator's choice, which holds for transforms that render too. */
+  readonly reducedDecode?: boolean;
 }

@@ -1,3 +1,4 @@
+import { countDrop } from './drops.js';
 import { MasklineError } from './errors.js';
 import { boxArea, chain, clipBox, determinant, hasExtent, invert, moveBox } from './geometry.js';
 import type { Matrix, Size } from './geometry.js';
@@ -7,8 +8,10 @@ import type { Color, Layer } from './layer.js';
 import type { Mask, Stencil } from './mask.js';
 import type { Sample } from './model.js';
 import { canvasOutline, clipOutline, moveOutline, type Outline, outlineArea } from './outline.js';
-import { checkSize, expectNotNormalized, placeOf } from './sample.js';
-import { count, type Tally } from './tally.js';
+import { expectNotNormalized, placeOf } from './sample.js';
+import { expectWholeSize } from './size-limits.js';
+import type { Tally } from './tally.js';
+import { shareLeft } from './visibility.js';
 
 export interface PlaceOptions {
   /** The colour of canvas that the moved sample does not cover. Default black. */
@@ -24,12 +27,12 @@ export interface PlaceOptions {
 export function place(sample: Sample, matrix: Matrix, { width, height }: Size, options: PlaceOptions = {}): Sample {
   expectNotNormalized(sample);
   const size = { width, height };
-  checkSize(size, placeOf(sample));
+  expectWholeSize(size, placeOf(sample));
   if (matrix.length !== 6 || !matrix.every(Number.isFinite) || determinant(matrix) === 0) {
     const reason = `a placement is six finite numbers that can be inverted, not ${matrix.join(', ')}`;
     throw new MasklineError('BAD_MATRIX', reason, { ...placeOf(sample), actual: matrix, kind: 'usage' });
   }
-  const move = new Move(matrix, size, sample.context.tally, options.antialias);
+  const move = new Move(matrix, sample, size, sample.context.tally, options.antialias);
   const layers = move.layers(sample.layers);
   if (outlineArea(move.outline(canvasOutline(sample))) < width * height - 1e-4) {
     layers.unshift({ kind: 'fill', color: options.fill ?? [0, 0, 0], clip: canvasOutline(size), colors: [] });
@@ -55,8 +58,9 @@ function once<T extends object>(move: (part: T) => T): (part: T) => T {
 
 class Move {
   constructor(
-    private readonly matrix: Matrix,
-    private readonly size: Size,
+    readonly matrix: Matrix,
+    readonly from: Size,
+    readonly size: Size,
     private readonly tally: Tally,
     private readonly antialias?: boolean,
   ) {}
@@ -94,13 +98,13 @@ class Move {
       const uncut = moveBox(this.matrix, instance.box);
       const box = clipBox(uncut, this.size);
       if (!hasExtent(box)) {
-        count(this.tally.droppedInstances, hasExtent(uncut) ? 'outside' : 'empty-box');
+        countDrop(this.tally, instance, hasExtent(uncut) ? 'outside' : 'empty-box');
         continue;
       }
       kept.push({
         ...instance,
         box,
-        visibility: instance.visibility * (boxArea(box) / boxArea(uncut)),
+        visibility: instance.visibility * shareLeft(instance, boxArea(box) / boxArea(uncut), this),
         mask: instance.mask && this.mask(instance.mask),
         keypoints: moveKeypoints(instance, this.matrix, this.size, this.tally),
       });

@@ -1,16 +1,14 @@
 import { createContext } from './context.js';
-import { type ErrorPlace, locateError, MasklineError } from './errors.js';
-import { IDENTITY, type Size } from './geometry.js';
+import { countDrop } from './drops.js';
+import { argumentError, type ErrorPlace, isArgumentError, locateError, MasklineError } from './errors.js';
+import { IDENTITY } from './geometry.js';
 import type { Id } from './ids.js';
 import { createInstance, type Instance, type InstanceInput } from './instance.js';
 import { type ColorChange, pictureLayer } from './layer.js';
 import type { Sample } from './model.js';
 import { canvasOutline } from './outline.js';
 import type { Picture } from './picture.js';
-import { count } from './tally.js';
-
-/** The most pixels in a picture or a sample: 16,384 squared. */
-export const MAX_PIXELS = 2 ** 28;
+import { expectWholeSize, expectWithinPixelLimit } from './size-limits.js';
 
 export interface SampleInput {
   readonly picture: Picture;
@@ -29,11 +27,10 @@ export function createSample(input: SampleInput): Sample {
   const path = picture.kind === 'encoded' && typeof picture.file === 'string' ? picture.file : undefined;
   const file = input.file ?? path ?? '<memory>';
   const { width, height } = picture;
-  checkSize(picture, { file, imageId });
-  if (picture.kind === 'raw' && picture.data.length !== width * height * 3) {
-    const [expected, actual] = [width * height * 3, picture.data.length];
-    const reason = `RGB pixels for ${width}x${height} take ${expected} bytes, but ${actual} were given`;
-    throw new MasklineError('SIZE_MISMATCH', reason, { file, imageId, expected, actual });
+  try {
+    checkPicture(picture);
+  } catch (error) {
+    throw argumentError(locateError(error, { file, imageId }));
   }
   const source = { imageId, file, picture };
   const layers = [{ ...pictureLayer(picture), origin: { file, imageId } }];
@@ -42,18 +39,14 @@ export function createSample(input: SampleInput): Sample {
   return addInstances(sample, instances);
 }
 
-export function checkSize({ width, height }: Size, place: ErrorPlace): void {
-  const actual = { width, height };
-  if (!Number.isInteger(width) || !Number.isInteger(height) || width < 1 || height < 1) {
-    throw new MasklineError('BAD_SIZE', `sides must be positive integers, not ${width}x${height}`, {
-      ...place,
-      actual,
-    });
-  }
-  if (width * height > MAX_PIXELS) {
-    const reason = `${width}x${height} is past the limit of ${MAX_PIXELS} pixels; use a smaller size, or tiles`;
-    throw new MasklineError('TOO_MANY_PIXELS', reason, { ...place, expected: MAX_PIXELS, actual });
-  }
+function checkPicture(picture: Picture): void {
+  expectWholeSize(picture, { kind: 'data' });
+  expectWithinPixelLimit(picture, { kind: 'data' });
+  const { width, height } = picture;
+  if (picture.kind !== 'raw' || picture.data.length === width * height * 3) return;
+  const [expected, actual] = [width * height * 3, picture.data.length];
+  const reason = `RGB pixels for ${width}x${height} take ${expected} bytes, but ${actual} were given`;
+  throw new MasklineError('SIZE_MISMATCH', reason, { expected, actual });
 }
 
 /** Adds instances whose coordinates are the sample's current ones. */
@@ -65,16 +58,19 @@ export function addInstances(sample: Sample, inputs: readonly InstanceInput[]): 
     const keypointCount = Math.max(sample.keypointCount, most);
     return { ...sample, instances: [...sample.instances, ...added], keypointCount };
   } catch (error) {
-    throw locateError(error, placeOf(sample));
+    const located = locateError(error, placeOf(sample));
+    throw isArgumentError(error) ? argumentError(located) : located;
   }
 }
 
 /** Keeps the instances that pass, and counts the others as dropped for this reason. */
 export function keepInstances(sample: Sample, reason: string, keep: (instance: Instance) => boolean): Sample {
-  const instances = sample.instances.filter((instance) => keep(instance));
-  if (instances.length === sample.instances.length) return sample;
-  count(sample.context.tally.droppedInstances, reason, sample.instances.length - instances.length);
-  return { ...sample, instances };
+  const instances: Instance[] = [];
+  for (const instance of sample.instances) {
+    if (keep(instance)) instances.push(instance);
+    else countDrop(sample.context.tally, instance, reason);
+  }
+  return instances.length === sample.instances.length ? sample : { ...sample, instances };
 }
 
 /** A sample's file and id, for an error's details. */

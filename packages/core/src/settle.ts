@@ -1,11 +1,11 @@
 import { runsBox } from '@maskline/masks';
+import { countDrop } from './drops.js';
 import { locateError } from './errors.js';
 import { type Box, clipBox, hasExtent } from './geometry.js';
 import type { Instance } from './instance.js';
 import { fillMask } from './mask.js';
 import type { Sample } from './model.js';
 import { placeOf } from './sample.js';
-import { count } from './tally.js';
 
 /**
  * Fills masks at the current size, tightens the boxes that ask for it, and drops and counts what is gone.
@@ -15,7 +15,7 @@ export function settle(sample: Sample): Sample {
   const instances: Instance[] = [];
   for (const instance of sample.instances) {
     const settled = settleInstance(instance, sample);
-    if (typeof settled === 'string') count(sample.context.tally.droppedInstances, settled);
+    if (typeof settled === 'string') countDrop(sample.context.tally, instance, settled);
     else instances.push(settled);
   }
   const unchanged = sample.instances.every((instance, i) => instance === instances[i]);

@@ -1,6 +1,15 @@
-import { concatMap, lastValueFrom, type MonoTypeOperatorFunction, of, toArray } from 'rxjs';
+import {
+  concatMap,
+  defer,
+  lastValueFrom,
+  type MonoTypeOperatorFunction,
+  type ObservableInput,
+  of,
+  toArray,
+} from 'rxjs';
 import { fork } from './context.js';
-import { locateError, MasklineError } from './errors.js';
+import { copyForker } from './copies.js';
+import { locatePluginError, MasklineError } from './errors.js';
 import type { Context, Sample } from './model.js';
 import { lazyRandom, type Random } from './random.js';
 import { placeOf } from './sample.js';
@@ -12,7 +21,7 @@ type Result = Sample | readonly Sample[];
 
 /**
  * Makes an operator from a function of one sample. It may be async, and order is kept.
- * If it returns a list, each sample in it gets randomness of its own from then on.
+ * If it returns a list, each sample in it gets randomness of its own from then on. So do copies of one sample that reach it.
  *
  * `random` depends only on the sample's context, the name, and how often the name was visited,
  * so adding a transform of another name to a pipeline does not change what this one draws.
@@ -21,11 +30,10 @@ export function transform(
   name: string,
   apply: (sample: Sample, random: Random) => Result | Promise<Result>,
 ): Transform {
-  return concatMap((input) => {
-    const { sample, random } = visit(name, input);
+  return visiting(name, (sample, random) => {
     const emit = (result: Result): Sample[] => adopt(result, sample.context);
     const fail = (error: unknown): never => {
-      throw locateError(error, { stage: name, ...placeOf(sample) });
+      throw locatePluginError(error, { stage: name, ...placeOf(sample) });
     };
     try {
       const result = apply(sample, random);
@@ -40,10 +48,25 @@ export function transform(
   });
 }
 
-/** Counts a visit to a name, and gives that visit's randomness. */
-export function visit(name: string, sample: Sample): { sample: Sample; random: Random } {
-  if (!isSample(sample)) throw notASample('its input', sample, name);
-  const { context } = sample;
+/** An operator that counts each sample's visit to a name, and gives `project` that visit's randomness. */
+export function visiting(
+  name: string,
+  project: (sample: Sample, random: Random) => ObservableInput<Sample>,
+): Transform {
+  return (samples) =>
+    defer(() => {
+      const apart = copyForker(name);
+      return samples.pipe(
+        concatMap((sample) => {
+          if (!isSample(sample)) throw notASample('its input', sample, name);
+          const { context, random } = visit(name, apart(sample.context));
+          return project({ ...sample, context }, random);
+        }),
+      );
+    });
+}
+
+function visit(name: string, context: Context): { context: Context; random: Random } {
   const visits = context.visits.get(name) ?? 0;
   const random = lazyRandom(() => {
     const { seed, epoch, slot, attempt, path } = context;
@@ -52,8 +75,7 @@ export function visit(name: string, sample: Sample): { sample: Sample; random: R
     const reason = 'the sample has no seed; put seeded(n) at the start of the stream, or use a loader';
     throw new MasklineError('NOT_SEEDED', reason, { stage: name, kind: 'usage' });
   });
-  const visited = { ...context, visits: new Map(context.visits).set(name, visits + 1) };
-  return { sample: { ...sample, context: visited }, random };
+  return { context: { ...context, visits: new Map(context.visits).set(name, visits + 1) }, random };
 }
 
 function isSample(value: unknown): value is Sample {

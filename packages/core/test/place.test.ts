@@ -95,7 +95,6 @@ describe('place', () => {
     ['BAD_MATRIX', scaling(0), { width: 1, height: 1 }],
     ['BAD_MATRIX', translation(NaN, 0), { width: 1, height: 1 }],
     ['BAD_SIZE', IDENTITY, { width: 1.5, height: 1 }],
-    ['TOO_MANY_PIXELS', IDENTITY, { width: 60_000, height: 60_000 }],
   ])('refuses with %s', (expected, matrix, size) => {
     expect(() => place(blank(2, 2), matrix, size)).toThrow(code(expected));
   });

@@ -45,6 +45,6 @@ function trim({ left, top, width, height }: Region, image: Size): Region {
 
 function notCovered(region: Region, { width, height }: Size): MasklineError {
   const crop = `a crop of ${region.width}x${region.height} at ${region.left}, ${region.top}`;
-  const reason = `${crop} does not fit the ${width}x${height} image; resize first, or set ifSmaller to 'pad'`;
+  const reason = `${crop} does not fit the ${width}x${height} image; resize first, or set \`ifSmaller: 'pad'\``;
   return new MasklineError('CROP_OUTSIDE', reason, { expected: region, actual: { width, height } });
 }

@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MasklineError } from '@maskline/core';
+import { addInstances, IDENTITY, MasklineError, place, settle, transform } from '@maskline/core';
+import { createRuns } from '@maskline/masks';
+import { identity, map } from 'rxjs';
 import { describe, expect, it } from 'vitest';
+import { toyCollator } from './support/toy-pipeline.js';
 import { idsOf, range, readAll, readSome, toyDataset, toyLoader } from './support/toys.js';
 
 describe('bad data', () => {
@@ -67,6 +70,37 @@ describe('bad data', () => {
     const options = { evaluation: true, batchSize: 2, onError: 'skip', errorBudget: 0.5 } as const;
     const batches = await readAll(toyLoader({ dataset: toyDataset(7, { bad: [1, 2, 3] }), ...options }));
     expect(batches.map(({ step, ids }) => `${step}: ${ids}`)).toEqual(['0: 0', '2: 4,5', '3: 6']);
+  });
+});
+
+describe('what is not the fault of the data', () => {
+  const skipping = (transforms, dataset = toyDataset(20)) =>
+    toyLoader({ dataset, pipeline: { transforms, collate: toyCollator() }, onError: 'skip', errorBudget: 1 });
+  const fault = () => Object.assign(new Error('ESTALE: stale file handle'), { code: 'ESTALE' });
+  const wrapped = () => new MasklineError('NO_LABELS', 'the labels cannot be read', { cause: fault() });
+  const oddPolygon = { label: 0, box: [0, 0, 1, 1], shape: [[1, 2, 3]] } as const;
+
+  it.each([
+    ['BAD_SIZE', 'usage', transform('half', (sample) => place(sample, IDENTITY, { width: 2.5, height: 2 }))],
+    ['BAD_RLE', 'usage', map((sample) => createRuns([99], sample))],
+    ['BAD_BOX', 'usage', map((sample) => addInstances(sample, [{ label: 0 }]))],
+    ['BAD_POLYGON', 'usage', map((sample) => settle(addInstances(sample, [oddPolygon])))],
+    ['SYSTEM_FAULT', 'run', transform('read', () => Promise.reject(wrapped()))],
+  ])('is never skipped: %s', async (code, kind, transforms) => {
+    const loader = skipping(transforms);
+    await expect(loader.read()).rejects.toMatchObject({ code, kind });
+    expect(loader.stats().badFiles).toEqual([]);
+  });
+
+  it.each([fault, wrapped])('is outlasted in a dataset (%#)', async (makeError) => {
+    const [sound, failed] = [toyDataset(20), new Set()];
+    const get = (index: number) => {
+      if (failed.has(index)) return sound.get(index);
+      failed.add(index);
+      if (index % 2) throw makeError();
+      return Promise.reject(makeError());
+    };
+    expect(await readAll(skipping(identity, { ...sound, get }))).toEqual(await readAll(skipping(identity)));
   });
 });
 

@@ -33,7 +33,7 @@ export function partnerDrawer(
       if (candidates.length === 0) continue;
       const partner = random.pick(candidates);
       if (!partner.normalization) return partner;
-      const reason = 'the partner is already normalised; take normalize out of the partner option';
+      const reason = 'the partner is already normalised; take normalize out of `partner`';
       throw new MasklineError('ALREADY_NORMALIZED', reason, { kind: 'usage' });
     }
     const reason = `${stage} went on without a partner after ${ATTEMPTS} that were filtered out or had nothing to paste`;

@@ -24,7 +24,7 @@ function wrongScale({ mean, std, scale }: Statistics, meanIsOff: boolean, stdIsO
   // Where mean and std disagree with each other, no scale suits both.
   const fix =
     (meanIsOff && stdIsOff) || restIsNeutral
-      ? `set scale: '${other}'`
+      ? `set \`scale: '${other}'\``
       : `${convert} ${meanIsOff ? 'mean' : 'std'} by 255`;
   const problem = `scale is '${scale}', but ${suspects.join(' and ')} would suit ${other}`;
   return refusal('SCALE_MISMATCH', `${problem}; ${fix}`, other, scale);
@@ -36,10 +36,10 @@ function expectOrder({ mean, scale, order }: Statistics): void {
   if (!blueFirst.every((level, channel) => Math.abs(level - IMAGENET.mean[channel] * 255) < SAME_MEAN)) return;
   const other = order === 'bgr' ? 'rgb' : 'bgr';
   const problem = `order is '${order}', but mean [${mean.join(', ')}] is ImageNet's in ${other} order`;
-  throw refusal('ORDER_MISMATCH', `${problem}; reverse mean and std, or set order: '${other}'`, other, order);
+  throw refusal('ORDER_MISMATCH', `${problem}; reverse mean and std, or set \`order: '${other}'\``, other, order);
 }
 
 function refusal(code: string, reason: string, expected: string, actual: string): MasklineError {
   const details = { stage: 'normalize', expected, actual, kind: 'usage' } as const;
-  return new MasklineError(code, `${reason}. If it is meant, set allowUnusual: true`, details);
+  return new MasklineError(code, `${reason}. If it is meant, set \`allowUnusual: true\``, details);
 }

@@ -28,14 +28,14 @@ describe('normalize', () => {
   });
 
   it.each<[NormalizeOptions, string, string]>([
-    [{ ...IMAGENET, scale: '0-255' }, 'SCALE_MISMATCH', "set scale: '0-1'"],
-    [{ ...YOLACT, scale: '0-1' }, 'SCALE_MISMATCH', "set scale: '0-255'"],
-    [{ ...DETECTRON2, scale: '0-1' }, 'SCALE_MISMATCH', "set scale: '0-255'"],
+    [{ ...IMAGENET, scale: '0-255' }, 'SCALE_MISMATCH', "set `scale: '0-1'`"],
+    [{ ...YOLACT, scale: '0-1' }, 'SCALE_MISMATCH', "set `scale: '0-255'`"],
+    [{ ...DETECTRON2, scale: '0-1' }, 'SCALE_MISMATCH', "set `scale: '0-255'`"],
     [{ ...IMAGENET, std: YOLACT.std }, 'SCALE_MISMATCH', 'divide std by 255'],
     [{ ...IMAGENET, mean: YOLACT.mean }, 'SCALE_MISMATCH', 'divide mean by 255'],
     [{ ...YOLACT, std: IMAGENET.std }, 'SCALE_MISMATCH', 'multiply std by 255'],
     [{ ...IMAGENET, order: 'bgr' }, 'ORDER_MISMATCH', 'reverse mean and std'],
-    [{ ...DETECTRON2, order: 'rgb' }, 'ORDER_MISMATCH', "set order: 'bgr'"],
+    [{ ...DETECTRON2, order: 'rgb' }, 'ORDER_MISMATCH', "set `order: 'bgr'`"],
   ])('refuses mismatch %# with the fix, unless it is meant', (options, code, fix) => {
     expect(() => normalize(options)).toThrow(expect.objectContaining({ code, message: expect.stringContaining(fix) }));
     expect(normalize({ ...options, allowUnusual: true })).toBeTypeOf('function');

@@ -2,6 +2,7 @@ import { transform, translation } from '@maskline/core';
 import type { Box, ColorOption, Layer, Random, Size, Transform } from '@maskline/core';
 import { boxOutline, drawFrom, expectBetween, expectNoOtherOptions, expectNotNormalized } from '@maskline/core/plugin';
 import { expectOneOf, expectPositiveRange, occlude, optionsOf, pictureLayer, toColor } from '@maskline/core/plugin';
+import { antialiasOf, badOption, expectWithinPixelLimit } from '@maskline/core/plugin';
 import type { Range } from '@maskline/core/plugin';
 
 export interface EraseOptions {
@@ -18,6 +19,8 @@ export interface EraseOptions {
    * `keep` leaves labels as they are, as torchvision does. Default `cut`.
    */
   readonly labels?: 'cut' | 'keep';
+  /** Multiplies `visibility` by the share of the mask that is left, or else of the box, for later filters. Default false. */
+  readonly lowerVisibility?: boolean;
 }
 
 const ATTEMPTS = 10;
@@ -30,6 +33,7 @@ export function erase(options: EraseOptions = {}): Transform {
     ratio = [0.3, 3.3],
     fill = 0,
     labels = 'cut',
+    lowerVisibility = false,
     ...unknown
   } = optionsOf('erase', options);
   expectNoOtherOptions('erase', unknown);
@@ -37,15 +41,20 @@ export function erase(options: EraseOptions = {}): Transform {
   expectPositiveRange('erase', 'area', area, 1);
   expectPositiveRange('erase', 'ratio', ratio);
   expectOneOf('erase', 'labels', labels, ['cut', 'keep']);
+  expectOneOf('erase', 'lowerVisibility', lowerVisibility, [true, false]);
+  if (lowerVisibility && labels === 'keep')
+    throw badOption('erase', 'lowerVisibility', "false with `labels: 'keep'`", true);
   const color = fill === 'noise' ? undefined : toColor('erase', 'fill', fill);
 
   return transform('erase', (sample, random) => {
     expectNotNormalized(sample);
     const box = random.chance(probability) && drawRectangle(sample, area, ratio, random);
     if (!box) return sample;
-    const patch: Layer = color ? { kind: 'fill', color, clip: boxOutline(box), colors: [] } : noiseLayer(box, random);
+    const patch: Layer = color
+      ? { kind: 'fill', color, clip: boxOutline(box), colors: [] }
+      : noiseLayer(box, random, antialiasOf(sample));
     const erased = { ...sample, layers: [...sample.layers, patch] };
-    return labels === 'cut' ? occlude(erased, box, { reason: 'erased' }) : erased;
+    return labels === 'cut' ? occlude(erased, box, { reason: 'erased', lowerVisibility }) : erased;
   });
 }
 
@@ -63,12 +72,13 @@ function drawRectangle(image: Size, areas: Range, ratios: Range, random: Random)
   return undefined;
 }
 
-function noiseLayer(box: Box, random: Random): Layer {
+function noiseLayer(box: Box, random: Random, antialias: boolean): Layer {
   const [width, height] = [box[2] - box[0], box[3] - box[1]];
+  expectWithinPixelLimit({ width, height });
   // One draw fills four levels.
   const words = new Uint32Array(Math.ceil((3 * width * height) / 4));
   for (let i = 0; i < words.length; i++) words[i] = random.integer(0, 2 ** 32 - 1);
   const data = new Uint8Array(words.buffer, 0, 3 * width * height);
   const layer = pictureLayer({ kind: 'raw', width, height, data });
-  return { ...layer, matrix: translation(box[0], box[1]), clip: boxOutline(box) };
+  return { ...layer, matrix: translation(box[0], box[1]), clip: boxOutline(box), antialias };
 }

@@ -80,3 +80,19 @@ it('drops and counts what it covers, hides keypoints, and with keep does neither
   expect(cut.context.tally.droppedInstances).toEqual({ erased: 1, 'empty-mask': 1 });
   expect((await run(erase({ ...quarter, labels: 'keep' }), sample)).instances).toBe(sample.instances);
 });
+
+it('lowers visibility by what it takes of a mask, or of a bare box, only when asked', async () => {
+  const whole = [0, 0, WIDTH, HEIGHT] as const;
+  const sample = white([
+    { label: 0, shape: [boxOutline(whole)] },
+    { label: 0, box: whole },
+  ]);
+  for (const [lowerVisibility, visibility] of [
+    [undefined, 1],
+    [true, 0.75],
+  ]) {
+    const { instances } = await run(erase({ ...quarter, lowerVisibility }), sample);
+    expect(instances).toMatchObject(Array(2).fill({ box: whole, visibility }));
+  }
+  expect(() => erase({ lowerVisibility: true, labels: 'keep' })).toThrow('lowerVisibility must be false');
+});

@@ -5,7 +5,7 @@ import type { Header, ImageFormat } from './decode/image-info.js';
 export interface Platform {
   readonly memory: Memory;
   readonly codecs: Codecs;
-  /** Rejects with `MISSING_IMAGE` or `UNREADABLE_IMAGE`, and so do the file's reads. */
+  /** Rejects with `MISSING_IMAGE`, `UNREADABLE_IMAGE` or the system's own fault, and so do the file's reads. */
   open(path: string): Promise<OpenFile>;
   loadWasm(name: 'render' | 'jpeg'): WebAssembly.Module;
   /** Resolves after all promises that can settle without waiting. */
@@ -15,8 +15,8 @@ export interface Platform {
 export interface OpenFile {
   /** Undefined where only `readAll` can tell, as for a pipe. */
   readonly size: number | undefined;
-  /** Fills the bytes, or as many as the file has, and says how many. */
-  read(into: Uint8Array): Promise<number>;
+  /** Fills the bytes, or as many as the file has, and says how many. `from` needs a `size`. */
+  read(into: Uint8Array, from?: number): Promise<number>;
   readAll(): Promise<Uint8Array>;
   close(): void;
 }

@@ -27,15 +27,17 @@ test.each([
   });
   const decoded = await decode(picture);
   expect(summarize(decoded)).toEqual(pillow.pixels[looksLike]);
-  expect(decoded.warnings).toEqual(codes.map((code) => ({ code, message: expect.stringContaining('--exif') })));
+  expect(decoded.warnings).toEqual(
+    codes.map((code) => ({ code, message: expect.stringContaining("`exif: 'ignore'`") })),
+  );
   expect(heard).toEqual(decoded.warnings);
 });
 
 test.each([
   ['exif-1.jpg', TURNED, 'auto', /for 20x40, but the image is 40x20/],
   ['exif-6.jpg', { width: 21, height: 40 }, 'auto', /for 21x40, but the image is 20x40/],
-  ['exif-6.jpg', STORED, 'apply', /for 40x20, but the image is 20x40.*--exif auto/],
-  ['exif-6.jpg', TURNED, 'ignore', /for 20x40, but the image is 40x20.*--exif auto/],
+  ['exif-6.jpg', STORED, 'apply', /for 40x20, but the image is 20x40.*`exif: 'auto'`/],
+  ['exif-6.jpg', TURNED, 'ignore', /for 20x40, but the image is 40x20.*`exif: 'auto'`/],
 ] as const)('%s declared as %o under %s is refused', async (name, size, exif, message) => {
   const file = fixture(name);
   const error = {

@@ -26,7 +26,7 @@ export interface StackShape extends Size {
 /** Checks a stack, and names its dimensions. */
 export function shapeOf({ data, dims, layout }: MaskStack, place: ErrorPlace): StackShape {
   const refuse = (reason: string, actual: unknown): MasklineError =>
-    new MasklineError('BAD_MASK_STACK', reason, { ...place, actual });
+    new MasklineError('BAD_MASK_STACK', reason, { ...place, actual, kind: 'usage' });
   if (layout !== 'nhw' && layout !== 'hwn') throw refuse(`layout must be nhw or hwn, not ${String(layout)}`, layout);
   if (!ArrayBuffer.isView(data)) throw refuse('data must be a typed array', typeof data);
   if (dims?.length !== 3) throw refuse(`dims must be three numbers, not [${String(dims)}]`, dims);
@@ -37,7 +37,7 @@ export function shapeOf({ data, dims, layout }: MaskStack, place: ErrorPlace): S
   const expected = depth * height * width;
   if (data.length !== expected) {
     const reason = `${depth} masks of ${width}x${height} have ${expected} values, but ${data.length} were given`;
-    throw new MasklineError('SIZE_MISMATCH', reason, { ...place, expected, actual: data.length });
+    throw new MasklineError('SIZE_MISMATCH', reason, { ...place, expected, actual: data.length, kind: 'usage' });
   }
   return { depth, height, width };
 }

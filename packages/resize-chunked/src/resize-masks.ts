@@ -38,7 +38,7 @@ function expectWithinBudget({ to, bytesPerMask, maxBytes, place }: Plan, masks: 
   const bytes = masks * bytesPerMask;
   if (bytes <= maxBytes) return;
   const what = `${masks === 1 ? 'one mask' : `${masks} masks`} of ${to.width}x${to.height}`;
-  const reason = `${what} would take ${bytes} bytes, but maxBytes is ${maxBytes}; ${wayOut}`;
+  const reason = `${what} would take ${bytes} bytes, but \`maxBytes\` is ${maxBytes}; ${wayOut}`;
   throw new MasklineError('TOO_MANY_BYTES', reason, { ...place, expected: maxBytes, actual: bytes, kind: 'usage' });
 }
 
@@ -49,7 +49,7 @@ export function resizeMasks<Data extends MaskData>(
 ): MaskStack<Data> {
   const planned = plan('resizeMasks', stack, options, 2 ** 31);
   const { from, to } = planned;
-  expectWithinBudget(planned, from.depth, 'use resizeMasksInChunks, or raise maxBytes');
+  expectWithinBudget(planned, from.depth, 'use resizeMasksInChunks, or raise `maxBytes`');
   return sampleStack(stack, from, to, 0, from.depth);
 }
 
@@ -60,7 +60,7 @@ export function resizeMasksInChunks<Data extends MaskData>(
 ): Iterable<MaskChunk<Data>> {
   const planned = plan('resizeMasksInChunks', stack, options, 2 ** 26);
   const { from, to, bytesPerMask, maxBytes } = planned;
-  expectWithinBudget(planned, 1, 'raise maxBytes, or use a smaller size');
+  expectWithinBudget(planned, 1, 'raise `maxBytes`, or use a smaller size');
   const step = Math.floor(maxBytes / bytesPerMask);
   return {
     *[Symbol.iterator]() {

@@ -71,6 +71,6 @@ it('names the sample and the way out', () => {
     '4 masks of 2x2 have 16 values, but 12 were given (cells.png, image 12)',
   );
   expect(() => resizeMasks(stack, { size: 60_000, source })).toThrow(/use resizeMasksInChunks.*cells.png, image 12/);
-  expect(() => resizeMasksInChunks(stack, { size: 4, maxBytes: 63 })).toThrow(/64 bytes, but maxBytes is 63/);
+  expect(() => resizeMasksInChunks(stack, { size: 4, maxBytes: 63 })).toThrow(/64 bytes, but `maxBytes` is 63/);
   expect(() => resizeMasks({ ...stack, layout: 'chw' as never }, { size: 4 })).toThrow(/nhw or hwn/);
 });

@@ -1,10 +1,10 @@
 import { fillBox, runsArea, runsBox } from '@maskline/masks';
+import { countDrop } from '../drops.js';
 import { type Box, IDENTITY, type Size } from '../geometry.js';
 import type { Instance } from '../instance.js';
 import { fillMask, indexStencil, type Stencil } from '../mask.js';
 import type { Sample } from '../model.js';
 import { boxOutline } from '../outline.js';
-import { count } from '../tally.js';
 
 export interface OccludeOptions {
   /** What a wholly covered instance is counted as, when it is dropped. Default `occluded`. */
@@ -38,12 +38,14 @@ export function occlude(sample: Sample, painted: Box | Stencil, options: Occlude
   const instances: Instance[] = [];
   for (const instance of sample.instances) {
     const left = measures ? measure(instance, stencil, sample, options) : holdsBox(instance.box) ? undefined : instance;
-    if (!left) continue;
+    if (!left) {
+      countDrop(sample.context.tally, instance, reason);
+      continue;
+    }
     // Even a mask that is clear at this size may touch the stencil once it is enlarged.
     const mask = left.mask && { ...left.mask, occluders: [...left.mask.occluders, stencil] };
     instances.push({ ...hideKeypoints(left, holdsPoint), mask });
   }
-  count(sample.context.tally.droppedInstances, reason, sample.instances.length - instances.length);
   return { ...sample, instances };
 }
 

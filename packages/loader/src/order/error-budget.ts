@@ -15,7 +15,7 @@ export function newBadFiles(known: ReadonlySet<string>, { badFiles }: Outcome, s
     if (actual <= allowed) continue;
     const reason =
       `${actual} bad files are more than the ${allowed} that an error budget of ${errorBudget} allows ` +
-      `for ${dataset.length} images; mend them or raise the budget. The last: ${error.reason}`;
+      `for ${dataset.length} images; mend them or raise \`errorBudget\`. The last: ${error.reason}`;
     const { file, imageId, annotationId } = error;
     const details = { stage: 'loader', file, imageId, annotationId, expected: allowed, actual };
     throw new MasklineError('TOO_MANY_BAD_FILES', reason, { ...details, cause: deserializeError(error) });

@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
-import { createTally, locateError } from '@maskline/core';
+import { createTally } from '@maskline/core';
 import type { Collator, MasklineError, Pipeline, Sample, Tally } from '@maskline/core';
 import { allInOrder, mergeTally, type SerializedError } from '@maskline/core/engine';
+import { locatePluginError } from '@maskline/core/plugin';
 import type { Delivery, Permit, ThreadMemory } from '../memory/thread-memory.js';
 import type { BatchPlan } from '../order/schedule.js';
 import { type FilledSlot, fillSlot, type Workbench } from './fill-slot.js';
@@ -36,7 +37,7 @@ export class BatchMaker {
       transforms,
       stage: 'collate',
       finish: (emitted) => allInOrder(emitted.map(async (sample) => collate.prepare(sample))),
-      pictures: memory.pictures,
+      pictures: { ...memory.pictures, reducedDecode: collate.reducedDecode },
       clocks: { dataset: new StageClock('dataset'), transforms: new StageClock('transforms') },
     };
   }
@@ -57,7 +58,7 @@ export class BatchMaker {
     try {
       if (!error && samples.length > 0 && wanted()) delivery = await this.assemble(samples, permit);
     } catch (thrown) {
-      error = locateError(thrown, { stage: 'collate' });
+      error = locatePluginError(thrown, { stage: 'collate' });
     }
     const tally = createTally();
     for (const slot of slots) mergeTally(tally, slot.tally);

@@ -38,13 +38,21 @@ export async function fillSlot(
   let ownPlace: ErrorPlace | undefined;
   for (let attempt = 0; attempt < MAX_ATTEMPTS && wanted(); attempt++) {
     const index = attempt === 0 ? ownIndex : drawSubstitute(bench, plan, slot, attempt);
-    const { results, place, skipped, error } = await bench.activity.onSample(position, index, () =>
+    const {
+      results,
+      place,
+      badPartners = [],
+      skipped,
+      error,
+    } = await bench.activity.onSample(position, index, () =>
       runSlot(bench, { index, epoch: plan.epoch, slot, attempt }, tally),
     );
     ownPlace ??= place;
+    for (const bad of skipped ? [...badPartners, { index, error: skipped }] : badPartners) {
+      const name = nameOfBadFile(bad.error, bad.index);
+      if (!badFiles.has(name)) badFiles.set(name, serializeError(bad.error));
+    }
     if (results.length > 0 || error) return { samples: results, tally, badFiles, error };
-    const name = skipped && nameOfBadFile(skipped, index);
-    if (name !== undefined && !badFiles.has(name)) badFiles.set(name, serializeError(skipped));
     if (bench.evaluation) return skipped ? nothing : { ...nothing, error: filteredInEvaluation(place) };
   }
   return { ...nothing, error: noUsableSample(tally, ownPlace, [...badFiles.values()][0]) };

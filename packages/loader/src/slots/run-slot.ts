@@ -1,8 +1,11 @@
 import { count, locateError, placeOf, warn } from '@maskline/core';
 import type { Context, ErrorPlace, MasklineError, Sample, Tally, Transform } from '@maskline/core';
 import { createContext, type PictureMemory } from '@maskline/core/engine';
+import { locatePluginError } from '@maskline/core/plugin';
 import { lastValueFrom, of, tap, toArray } from 'rxjs';
-import { getLocated, type SampleSource, summaryPlace } from './locate.js';
+import { blame } from './blame.js';
+import { getSample, type SampleSource, summaryPlace } from './locate.js';
+import { type BadImage, SlotSources } from './slot-sources.js';
 import type { StageClock } from './stage-clock.js';
 
 /** All that is the same for every slot of a run. */
@@ -31,6 +34,8 @@ export interface SlotResult<Result> {
   readonly place: ErrorPlace;
   /** The fault of the data for which the image was skipped. */
   readonly skipped?: MasklineError;
+  /** The partners that others stood in for. */
+  readonly badPartners?: readonly BadImage[];
   /** What must end the run. */
   readonly error?: MasklineError;
 }
@@ -42,29 +47,60 @@ export async function runSlot<Result>(
   tally: Tally,
 ): Promise<SlotResult<Result>> {
   const { dataset, seed, evaluation, pictures } = job;
-  const partners = { length: dataset.length, get: (partner: number) => getLocated(dataset, partner) };
+  const skips = job.onError === 'skip';
+  const sources = new SlotSources(dataset, skips ? [seed, position.epoch, position.slot, position.attempt] : undefined);
+  const context = createContext({ seed, ...position, evaluation, tally, partners: sources.partners, pictures });
   const skippedBefore = total(tally.skippedSamples);
-  const result = await runStages(
-    job,
-    index,
-    createContext({ seed, ...position, evaluation, tally, partners, pictures }),
-  );
-  const { results, place, error } = result;
-  if (error?.kind === 'data' && job.onError === 'skip') {
-    count(tally.skippedSamples, 'bad-data');
-    warn(tally, error.code, error.message);
-    return { results, place, skipped: error };
-  }
+  const { results, place, error } = await outlastBadPartners(job, index, context, sources);
+  // The context lives until the batch is made, and must not keep partners that were passed over.
+  sources.given.clear();
   // A plain RxJS filter gives no reason of its own.
   if (!error && results.length === 0 && total(tally.skippedSamples) === skippedBefore) {
     count(tally.skippedSamples, 'filtered');
   }
-  return result;
+  const { badPartners } = sources;
+  for (const partner of badPartners) countBad(tally, 'bad-partner', partner.error);
+  if (error?.kind !== 'data' || !skips) return { results, place, badPartners, error };
+  countBad(tally, 'bad-data', error);
+  return { results, place, badPartners, skipped: error };
+}
+
+function countBad(tally: Tally, reason: string, { code, message }: MasklineError): void {
+  count(tally.skippedSamples, reason);
+  warn(tally, code, message);
+}
+
+/**
+ * A partner's file fails only when the whole sample is decoded. The stages then run again with the same draws, and
+ * another image in its place. So a sound run pays nothing, and a partner that is cropped away is never read.
+ */
+async function outlastBadPartners<Result>(
+  job: SlotJob<Result>,
+  index: number,
+  context: Context,
+  sources: SlotSources,
+): Promise<SlotResult<Result>> {
+  const { tally } = context;
+  for (;;) {
+    const { droppedInstances, skippedSamples, lostKeypoints } = tally;
+    const before = { droppedInstances: { ...droppedInstances }, skippedSamples: { ...skippedSamples }, lostKeypoints };
+    const result = await runStages(job, index, context, sources);
+    if (!result.error) return result;
+    const { error, culprit = index } = blame(result.error, sources.given);
+    const goesOn = job.onError === 'skip' && culprit !== index && sources.reject({ index: culprit, error });
+    if (!goesOn) return { ...result, error };
+    Object.assign(tally, before);
+  }
 }
 
 const total = (table: Record<string, number>): number => Object.values(table).reduce((sum, n) => sum + n, 0);
 
-async function runStages<Result>(job: SlotJob<Result>, index: number, context: Context): Promise<SlotResult<Result>> {
+async function runStages<Result>(
+  job: SlotJob<Result>,
+  index: number,
+  context: Context,
+  { given }: SlotSources,
+): Promise<SlotResult<Result>> {
   const { dataset, clocks } = job;
   let place: ErrorPlace = {};
   let stage = 'dataset';
@@ -75,8 +111,10 @@ async function runStages<Result>(job: SlotJob<Result>, index: number, context: C
     [stage, leave] = [next, clock?.enter(context.tally)];
   };
   try {
-    const got = dataset.get(index);
-    const sample = { ...('then' in got ? await got : got), context };
+    const got = given.get(index) ?? getSample(dataset, index);
+    const own = 'then' in got ? await got : got;
+    given.set(index, own);
+    const sample = { ...own, context };
     place = placeOf(sample);
     moveOnTo('transforms', clocks?.transforms);
     const finished = tap<Sample[]>(() => moveOnTo(job.stage));
@@ -85,6 +123,7 @@ async function runStages<Result>(job: SlotJob<Result>, index: number, context: C
   } catch (thrown) {
     leave?.();
     const known = stage === 'dataset' ? summaryPlace(dataset, index) : place;
-    return { results: [], place: known, error: locateError(thrown, { stage, ...known }) };
+    const locate = stage === 'dataset' ? locateError : locatePluginError;
+    return { results: [], place: known, error: locate(thrown, { stage, ...known }) };
   }
 }

@@ -1,4 +1,5 @@
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
+import { retrying } from '../system-faults.js';
 import { thread } from '../this-thread.js';
 
 export interface EncodeOptions {
@@ -19,5 +20,5 @@ export async function encodeImage(raw: RawPicture, options: EncodeOptions): Prom
   if (data.length !== width * height * 3) {
     throw badOption('encodeImage', 'data.length', `${width * height * 3} for ${width}x${height} RGB`, data.length);
   }
-  return thread.platform.codecs.encode(raw, { format, quality, overlaySvg });
+  return retrying(() => thread.platform.codecs.encode(raw, { format, quality, overlaySvg }));
 }

@@ -26,20 +26,20 @@ export function chooseOrientation(stored: ImageInfo, declared: Size, policy: Exi
     if (policy === 'apply' || orientation === 1 || !fitsStored) return { orientation };
     const message =
       `EXIF orientation ${orientation} was applied, but the size cannot tell whether the labels were drawn that way; ` +
-      'look at a preview, then pass --exif apply or --exif ignore';
+      "look at a preview, then pass `exif: 'apply'` or `exif: 'ignore'`";
     return { orientation, warning: { code: 'EXIF_AMBIGUOUS', message } };
   }
   if (policy === 'auto' && fitsStored) {
     const message =
       `EXIF orientation ${orientation} was not applied, because the labels are for the stored size, ${show(stored)}; ` +
-      'pass --exif ignore if all labels were drawn that way';
+      "pass `exif: 'ignore'` if all labels were drawn that way";
     return { orientation: 1, warning: { code: 'EXIF_NOT_APPLIED', message } };
   }
 
   const { width, height } = policy === 'ignore' ? stored : upright;
   const wayOut =
     fitsUpright || fitsStored
-      ? `it has EXIF orientation ${orientation}, so try --exif auto`
+      ? `it has EXIF orientation ${orientation}, so try \`exif: 'auto'\``
       : 'correct the declared size, or use the images that were labelled';
   const reason = `the labels are for ${show(declared)}, but the image is ${width}x${height}; ${wayOut}`;
   const expected = { width: declared.width, height: declared.height };

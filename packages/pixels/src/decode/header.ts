@@ -1,6 +1,7 @@
 import { signatureOf } from '../bytes.js';
 import type { Codecs } from '../platform.js';
 import { isBmp, readBmpHeader } from './bmp.js';
+import { orientationAfterPixels, PNG_END_BYTES } from './exif.js';
 import { brokenImage, checkPixelLimit, unsupportedImage } from './image-errors.js';
 import type { Header } from './image-info.js';
 import { readJpegHeader } from './jpeg/jpeg-header.js';
@@ -13,13 +14,15 @@ const START_BYTES = 96 * 1024;
 
 const isPng = (bytes: Uint8Array): boolean => signatureOf(bytes, 4) === '\x89PNG';
 
+const mayTurnLater = ({ format, orientation }: Header): boolean => format === 'png' && orientation === 1;
+
 export async function readHeader(codecs: Codecs, bytes: Uint8Array): Promise<Header> {
   const header = await parseHeader(codecs, bytes);
   const { width, height, format, bitDepth } = header;
   if (width < 1 || height < 1) throw brokenImage(format, `its header says ${width}x${height}`);
   if (format === 'jpeg' && bitDepth !== 8) throw unsupportedImage(`a ${bitDepth}-bit JPEG`);
   checkPixelLimit(header);
-  return header;
+  return mayTurnLater(header) ? { ...header, orientation: orientationAfterPixels(bytes) } : header;
 }
 
 async function parseHeader(codecs: Codecs, bytes: Uint8Array): Promise<Header> {
@@ -31,10 +34,17 @@ async function parseHeader(codecs: Codecs, bytes: Uint8Array): Promise<Header> {
   return header;
 }
 
-/** Reads only the start of a file where that is enough. TIFF and WebP may keep their header at the end. */
+/** Reads only the ends of a file where that is enough. TIFF and WebP may keep their header anywhere. */
 export async function readFileHeader(codecs: Codecs, files: FileReader, file: string | Uint8Array): Promise<Header> {
-  const fromStart = async (start: Uint8Array): Promise<Header | undefined> =>
-    isJpeg(start) || isPng(start) || isBmp(start) ? readHeader(codecs, start).catch(() => undefined) : undefined;
-  const header = typeof file === 'string' && (await files.withContent(file, fromStart, START_BYTES));
-  return header || files.withContent(file, (bytes) => readHeader(codecs, bytes));
+  let isWhole = false;
+  const fromStart = async (start: Uint8Array): Promise<Header | undefined> => {
+    isWhole = start.length < START_BYTES;
+    return isJpeg(start) || isPng(start) || isBmp(start) ? readHeader(codecs, start).catch(() => undefined) : undefined;
+  };
+  const header =
+    typeof file === 'string' && (await files.withContent(file, fromStart, { end: 'first', bytes: START_BYTES }));
+  if (!header) return files.withContent(file, (bytes) => readHeader(codecs, bytes));
+  if (isWhole || !mayTurnLater(header)) return header;
+  const orientation = await files.withContent(file, orientationAfterPixels, { end: 'last', bytes: PNG_END_BYTES });
+  return { ...header, orientation };
 }

@@ -1,18 +1,19 @@
 import { locateError, MasklineError, MAX_PIXELS, type Size } from '@maskline/core';
+import { firstLineOf, isFailedAllocation } from '../system-faults.js';
 
 export function brokenImage(format: string, detail: string, cause?: unknown): MasklineError {
   const reason = `the ${format.toUpperCase()} is cut off or damaged (${detail}); replace the file, or leave it out`;
   return new MasklineError('BROKEN_IMAGE', reason, { cause });
 }
 
-/** For what a decoding library throws. */
-export function decoderFailed(format: string, cause: unknown): MasklineError {
-  const detail = cause instanceof Error ? cause.message.trim().split('\n')[0] : String(cause);
-  return brokenImage(format, detail, cause);
+/** For what a decoding library throws. A lack of memory is not the file's fault, and stays as it is. */
+export function decoderFailed(format: string, cause: unknown): unknown {
+  return isFailedAllocation(cause) ? cause : brokenImage(format, firstLineOf(cause), cause);
 }
 
-export function unsupportedImage(actual: string, cause?: unknown): MasklineError {
-  const expected = 'JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF with up to 16 bits a channel';
+const ANY_FORMAT = 'JPEG, PNG, WebP, TIFF, BMP, GIF or AVIF with up to 16 bits a channel';
+
+export function unsupportedImage(actual: string, cause?: unknown, expected = ANY_FORMAT): MasklineError {
   const reason = `cannot decode ${actual}; convert it to ${expected}`;
   return new MasklineError('UNSUPPORTED_IMAGE', reason, { expected, actual, cause });
 }

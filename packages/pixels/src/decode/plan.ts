@@ -10,7 +10,7 @@ export interface DecodePlan {
 
 const SIXTEEN_BIT: Warning = {
   code: 'SIXTEEN_BIT_IMAGE',
-  message: 'a 16-bit image was cut to its high byte; if it comes out dark, set whiteLevel (4095 for 12-bit data)',
+  message: 'a 16-bit image was cut to its high byte; if it comes out dark, set `whiteLevel` (4095 for 12-bit data)',
 };
 
 /** Everything that a header settles, so that checking a file and decoding it agree. */

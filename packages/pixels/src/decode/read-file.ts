@@ -2,12 +2,19 @@ import { viewOf } from '../bytes.js';
 import { Gate } from '../memory/gate.js';
 import { FILE_SHARE, type PixelPool, roundedSize } from '../memory/pixel-pool.js';
 import type { OpenFile, Platform } from '../platform.js';
+import { retrying } from '../system-faults.js';
 
 const MOST_OPEN_FILES = 16;
 
 interface Content {
   readonly bytes: Uint8Array;
   readonly release?: () => void;
+}
+
+/** At most so many bytes from one end of a file. */
+export interface FilePart {
+  readonly end: 'first' | 'last';
+  readonly bytes: number;
 }
 
 /** Reads files into reused memory, a few at a time. */
@@ -21,32 +28,38 @@ export class FileReader {
   ) {}
 
   /**
-   * Gives a file's content, or `most` bytes from its start, to `use`, which must read no other file, and whose result
-   * must hold no view of it. Decoders never get a path, so libvips' cache cannot answer with a file that has changed.
+   * Gives a file's content, or a part, to `use`, which must read no other file, and whose result must hold no view of
+   * it. Decoders never get a path, so libvips' cache cannot answer with a file that has changed.
+   * After a fault of the system, both the read and `use` run again.
    */
-  async withContent<T>(file: string | Uint8Array, use: (bytes: Uint8Array) => Promise<T>, most = Infinity): Promise<T> {
-    const { bytes, release }: Content = typeof file === 'string' ? await this.read(file, most) : { bytes: file };
-    try {
-      return await use(viewOf(bytes));
-    } finally {
-      release?.();
-    }
+  withContent<T>(file: string | Uint8Array, use: (bytes: Uint8Array) => T | Promise<T>, part?: FilePart): Promise<T> {
+    return retrying(async () => {
+      const { bytes, release }: Content = typeof file === 'string' ? await this.read(file, part) : { bytes: file };
+      try {
+        return await use(viewOf(bytes));
+      } finally {
+        release?.();
+      }
+    });
   }
 
-  private async read(path: string, most: number): Promise<Content> {
+  private async read(path: string, part?: FilePart): Promise<Content> {
     await this.openFiles.enter(1);
     let file: OpenFile | undefined;
     try {
       file = await this.platform.open(path);
-      const length = Math.min(file.size ?? Infinity, most);
-      return length === Infinity ? { bytes: await file.readAll() } : await this.readStart(file, length);
+      const { size = Infinity } = file;
+      const length = Math.min(size, part?.bytes ?? Infinity);
+      const from = part?.end === 'last' ? size - length : undefined;
+      if (length === Infinity || from === Infinity) return { bytes: await file.readAll() };
+      return await this.readPart(file, length, from);
     } finally {
       this.openFiles.leave(1);
       file?.close();
     }
   }
 
-  private async readStart(file: OpenFile, length: number): Promise<Content> {
+  private async readPart(file: OpenFile, length: number, from?: number): Promise<Content> {
     await this.contents.enter(roundedSize(length));
     let spare: Uint8Array | undefined;
     const release = (): void => {
@@ -55,7 +68,7 @@ export class FileReader {
     };
     try {
       spare = this.pool.takeSpare(length);
-      return { bytes: spare.subarray(0, await file.read(spare)), release };
+      return { bytes: spare.subarray(0, await file.read(spare, from)), release };
     } catch (error) {
       release();
       throw error;

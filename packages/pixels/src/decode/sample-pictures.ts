@@ -1,9 +1,10 @@
-import { count, type EncodedPicture, locateError, type PictureLayer, type Sample } from '@maskline/core';
+import { count, type EncodedPicture, locateError, type PictureLayer, placeOf, type Sample } from '@maskline/core';
 import { type Tally, warn } from '@maskline/core';
+import { expectWithinPixelLimit } from '@maskline/core/plugin';
 import type { Admission } from '../memory/admission.js';
 import { DEFAULT_ALLOWANCE } from '../memory/pixel-pool.js';
 import type { DecodeCache } from './cache.js';
-import { type Decoded, rawPixels, type Shrink } from './decoded.js';
+import { type Decoded, rawPixels } from './decoded.js';
 import type { SharedDecode, SharedDecodes, Wanted } from './shared-decodes.js';
 import { checkLimit, pictureLayers, wantedPictures } from './wanted-pictures.js';
 
@@ -24,8 +25,8 @@ export interface BorrowedPictures {
 
 /** Decodes all of a sample's pictures together, when there is room for them. */
 export class SamplePictures {
-  /** A tally hears of a picture once, however often a lack of memory has it decoded. */
-  private readonly warned = new WeakMap<Tally, WeakMap<EncodedPicture, Set<Shrink>>>();
+  /** The pictures that each tally has heard of, which it does once, however often and however small they are decoded. */
+  private readonly heard = new WeakMap<Tally, WeakSet<EncodedPicture>>();
 
   constructor(
     private readonly decodes: SharedDecodes,
@@ -33,9 +34,11 @@ export class SamplePictures {
   ) {}
 
   /** The caller must at once use the result and give it back, or become a tenant. */
-  async borrow(sample: Sample, { reducedDecode, cache }: BorrowOptions): Promise<BorrowedPictures> {
+  async borrow(sample: Sample, { reducedDecode = false, cache }: BorrowOptions): Promise<BorrowedPictures> {
+    expectWithinPixelLimit(sample, placeOf(sample));
+    const { tally } = sample.context;
     const layers = pictureLayers(sample.layers);
-    const wanted = wantedPictures(sample, layers, reducedDecode);
+    const wanted = wantedPictures(sample, layers, reducedDecode, this.heardBy(tally));
     const turn = this.takeTurn(sample, wanted, cache);
     // Further views of a picture are many and small, so they are spared every wait.
     const loans = turn instanceof Promise ? await turn : turn;
@@ -53,7 +56,7 @@ export class SamplePictures {
     for (const layer of layers) if (layer.picture.kind === 'raw') decoded.set(layer, rawPixels(layer.picture));
     loans.forEach((loan, index) => {
       for (const layer of wanted[index].layers) decoded.set(layer, loan.decoded!);
-      this.account(sample.context.tally, wanted[index], loan);
+      this.account(tally, wanted[index], loan);
     });
     return pictures;
   }
@@ -92,14 +95,18 @@ export class SamplePictures {
     };
   }
 
-  private account(tally: Tally, { picture, shrink }: Wanted, loan: SharedDecode): void {
+  private heardBy(tally: Tally): WeakSet<EncodedPicture> {
+    let pictures = this.heard.get(tally);
+    if (!pictures) this.heard.set(tally, (pictures = new WeakSet()));
+    return pictures;
+  }
+
+  private account(tally: Tally, { picture }: Wanted, loan: SharedDecode): void {
     count(tally.milliseconds, 'decode', loan.milliseconds);
     loan.milliseconds = 0;
-    if (!loan.decoded?.warnings.length) return;
-    const pictures = this.warned.get(tally) ?? new WeakMap<EncodedPicture, Set<Shrink>>();
-    const shrinks = pictures.get(picture) ?? new Set<Shrink>();
-    if (shrinks.has(shrink)) return;
-    this.warned.set(tally, pictures.set(picture, shrinks.add(shrink)));
-    for (const { code, message } of loan.decoded.warnings) warn(tally, code, message);
+    const heard = this.heardBy(tally);
+    if (heard.has(picture)) return;
+    heard.add(picture);
+    for (const { code, message } of loan.decoded!.warnings) warn(tally, code, message);
   }
 }

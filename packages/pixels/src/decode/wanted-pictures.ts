@@ -23,8 +23,13 @@ function allowedShrink({ matrix: m }: PictureLayer): Shrink {
   return ([8, 4, 2] as const).find((shrink) => scale * shrink <= 1) ?? 1;
 }
 
-/** Each once, in the order of the layers. */
-export function wantedPictures(sample: Sample, layers: readonly PictureLayer[], reduced = false): WantedPicture[] {
+/** Each once, in the order of the layers. `sound` has the pictures that are known to decode. */
+export function wantedPictures(
+  sample: Sample,
+  layers: readonly PictureLayer[],
+  reduced: boolean,
+  sound: WeakSet<object>,
+): WantedPicture[] {
   const wanted: WantedPicture[] = [];
   for (const layer of layers) {
     const { picture } = layer;
@@ -36,8 +41,8 @@ export function wantedPictures(sample: Sample, layers: readonly PictureLayer[], 
   }
   const { picture } = sample.source;
   // A broken file fails whatever the crop, even one that shows none of it.
-  if (picture.kind !== 'raw' && !wanted.some((other) => other.picture === picture)) {
-    wanted.push({ picture, shrink: 1, layers: [], place: placeOf(sample) });
+  if (picture.kind !== 'raw' && !sound.has(picture) && !wanted.some((other) => other.picture === picture)) {
+    wanted.push({ picture, shrink: reduced ? 8 : 1, layers: [], place: placeOf(sample) });
   }
   return wanted;
 }
@@ -54,7 +59,7 @@ export function checkLimit(sample: Sample, wanted: readonly Wanted[]): (index: n
     if (actual <= limit) return;
     const reason =
       `the sample's pictures take ${describeBytes(actual)} decoded, but the memory budget leaves ` +
-      `${describeBytes(limit)} for them; set a higher memoryBudget, or reducedDecode for JPEGs that are shrunk`;
+      `${describeBytes(limit)} for them; set a higher \`memoryBudget\`, or \`reducedDecode\` for JPEGs that are shrunk`;
     const details = { stage: 'decode', ...placeOf(sample), expected: limit, actual };
     throw new MasklineError('OVER_BUDGET', reason, { ...details, kind: 'run' });
   };

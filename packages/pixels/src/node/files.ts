@@ -1,13 +1,19 @@
 import { closeSync, fstatSync, open, read, readFile } from 'node:fs';
 import { promisify } from 'node:util';
 import { MasklineError } from '@maskline/core';
+import { isSystemFault } from '@maskline/core/engine';
 import type { OpenFile } from '../platform.js';
+import { isFailedAllocation } from '../system-faults.js';
 
 // The callback forms cost less for each file than those in fs/promises.
 const [openPath, readPart, readWhole] = [promisify(open), promisify(read), promisify(readFile)];
 
 /** Node refuses a longer file, and says why. */
 const MAX_FILE_BYTES = 2 ** 31 - 1;
+
+/** What lies in the file or its name. Any other refusal may pass, so skipping for it would not repeat. */
+const FILE_FAULTS =
+  /^(EACCES|EPERM|EISDIR|ELOOP|ENAMETOOLONG|EILSEQ|ENXIO|EINVAL|ERR_FS_FILE_TOO_LARGE|ERR_INVALID_ARG_VALUE)$/;
 
 /** Only opening and reading wait for the disk, so only they are worth a trip to the thread pool. */
 export async function openFile(path: string): Promise<OpenFile> {
@@ -24,16 +30,17 @@ function describeFile(descriptor: number): OpenFile {
   const { size } = fstatSync(descriptor);
   return {
     size: size > 0 && size <= MAX_FILE_BYTES ? size : undefined,
-    read: (into) => readInto(into, descriptor).catch(cannotRead),
+    read: (into, from) => readInto(into, descriptor, from).catch(cannotRead),
     readAll: () => readWhole(descriptor).catch(cannotRead),
     close: () => closeSync(descriptor),
   };
 }
 
-async function readInto(bytes: Uint8Array, descriptor: number): Promise<number> {
+async function readInto(bytes: Uint8Array, descriptor: number, from?: number): Promise<number> {
   let length = 0;
   while (length < bytes.length) {
-    const { bytesRead } = await readPart(descriptor, bytes, length, bytes.length - length, null);
+    const position = from === undefined ? null : from + length;
+    const { bytesRead } = await readPart(descriptor, bytes, length, bytes.length - length, position);
     if (bytesRead === 0) break;
     length += bytesRead;
   }
@@ -41,8 +48,10 @@ async function readInto(bytes: Uint8Array, descriptor: number): Promise<number> 
 }
 
 function cannotRead(cause: NodeJS.ErrnoException): never {
+  if (isSystemFault(cause) || isFailedAllocation(cause)) throw cause;
   if (cause.code === 'ENOENT' || cause.code === 'ENOTDIR') {
     throw new MasklineError('MISSING_IMAGE', 'the image file does not exist; check the images folder', { cause });
   }
-  throw new MasklineError('UNREADABLE_IMAGE', `the image file cannot be read (${cause.message})`, { cause });
+  const kind = FILE_FAULTS.test(cause.code ?? '') ? 'data' : 'run';
+  throw new MasklineError('UNREADABLE_IMAGE', `the image file cannot be read (${cause.message})`, { cause, kind });
 }

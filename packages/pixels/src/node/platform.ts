@@ -6,6 +6,7 @@ import { decoderFailed } from '../decode/image-errors.js';
 import type { Platform, Samples } from '../platform.js';
 import { asBuffer, NodeMemory } from './buffers.js';
 import { openFile } from './files.js';
+import { sharpLoader } from './load-sharp.js';
 import { decodeWithSharp, encodeWithSharp, readSharpHeader } from './sharp.js';
 
 const WASM_FILES = {
@@ -26,9 +27,15 @@ function decodeBmp(bytes: Uint8Array): Samples {
 }
 
 export function nodePlatform(): Platform {
+  const sharp = sharpLoader();
   return {
     memory: new NodeMemory(),
-    codecs: { readHeader: readSharpHeader, decode: decodeWithSharp, decodeBmp, encode: encodeWithSharp },
+    codecs: {
+      readHeader: async (bytes, format) => readSharpHeader(sharp(), bytes, format),
+      decode: async (bytes, header) => decodeWithSharp(sharp(), bytes, header),
+      decodeBmp,
+      encode: async (picture, encoding) => encodeWithSharp(sharp(), picture, encoding),
+    },
     open: openFile,
     loadWasm: (name) => new WebAssembly.Module(readFileSync(WASM_FILES[name])),
     nextTurn: () => setImmediate(),

@@ -1,13 +1,18 @@
 import { expectNotNormalized, MasklineError, pictureLayer, placeOf } from '@maskline/core';
 import type { RawPicture, Sample, Size } from '@maskline/core';
+import { antialiasOf } from '@maskline/core/plugin';
 import type { DecodeCache } from '../decode/cache.js';
+import { retrying } from '../system-faults.js';
 import { thread } from '../this-thread.js';
 import { paint } from './paint.js';
 import type { RenderForm } from './rendition.js';
 import type { RenderTarget } from './strips.js';
 
 export interface DecodeSampleOptions {
-  /** Decodes a JPEG at a half, a quarter or an eighth where it is shrunk at least that much. Pixels differ slightly. */
+  /**
+   * Decodes a JPEG at a half, a quarter or an eighth where it is shrunk at least that much. Pixels differ slightly.
+   * Default: as the loader's collator does.
+   */
   readonly reducedDecode?: boolean;
   /** Default: the loader's, if it has one. */
   readonly cache?: DecodeCache;
@@ -15,13 +20,19 @@ export interface DecodeSampleOptions {
   readonly form?: RenderForm;
 }
 
+const withDefaults = ({ context }: Sample, options: DecodeSampleOptions): DecodeSampleOptions => ({
+  ...options,
+  reducedDecode: options.reducedDecode ?? context.pictures?.reducedDecode,
+});
+
 /**
  * Decodes all that a sample shows, ahead of rendering, and rejects if any of it is broken.
  * Calling the result after rendering lets later decodes reuse the memory; a later render may then decode again.
  * So may any render, if the thread ran short of memory and no `form` was given.
  */
 export async function decodeSample(sample: Sample, options: DecodeSampleOptions = {}): Promise<() => void> {
-  return thread.prepared.add(sample, await thread.pictures.borrow(sample, options), options);
+  const plan = withDefaults(sample, options);
+  return thread.prepared.add(sample, await thread.pictures.borrow(sample, plan), plan);
 }
 
 /** Resamples, flips, colours, pads, normalises and lays out a sample in one pass. */
@@ -31,7 +42,10 @@ export async function renderInto(
   options: DecodeSampleOptions = {},
 ): Promise<void> {
   checkTarget(sample, target);
-  if (!thread.prepared.renderInto(sample, target, options)) await renderAnew(sample, () => target, options);
+  const plan = withDefaults(sample, options);
+  await retrying<unknown>(
+    () => thread.prepared.renderInto(sample, target, plan) || renderAnew(sample, () => target, plan),
+  );
 }
 
 /** The target is asked for when the pictures are there, so that a sample that waits its turn holds no memory. */
@@ -66,13 +80,13 @@ function checkTarget(sample: Sample, { data, width, height, mean, std }: RenderT
 export async function render(sample: Sample): Promise<RawPicture> {
   const { width, height } = sample;
   const blank = (): RenderTarget => ({ data: new Uint8Array(3 * width * height), width, height, layout: 'hwc' });
-  const { data } = await renderAnew(sample, blank, {});
+  const { data } = await retrying(() => renderAnew(sample, blank, withDefaults(sample, {})));
   return { kind: 'raw', width, height, data: data as Uint8Array };
 }
 
 /**
  * For transforms that need real pixels. `change` gets a copy that it may edit, and returns a picture of the same size.
- * Instances and the matrix are kept.
+ * Instances, the matrix and the choice of antialiasing are kept.
  */
 export async function mapPixels(
   sample: Sample,
@@ -81,7 +95,7 @@ export async function mapPixels(
   expectNotNormalized(sample);
   const changed = await change(await render(sample));
   checkSameSize(sample, changed);
-  return { ...sample, layers: [pictureLayer({ ...changed, kind: 'raw' })] };
+  return { ...sample, layers: [{ ...pictureLayer({ ...changed, kind: 'raw' }), antialias: antialiasOf(sample) }] };
 }
 
 function checkSameSize(sample: Sample, changed: (Size & { readonly data?: Uint8Array }) | undefined): void {

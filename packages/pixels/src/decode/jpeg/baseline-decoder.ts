@@ -1,4 +1,5 @@
 import type { Platform } from '../../platform.js';
+import { codedFault } from '../../system-faults.js';
 import { WasmInstance } from '../../wasm-instance.js';
 import type { Rgb, Shrink } from '../decoded.js';
 import { readBaselineHeader } from './baseline-header.js';
@@ -51,15 +52,28 @@ export class BaselineDecoder {
     if (luma.across * lumaSize > chromaSize && width < MIN_UPSAMPLED_WIDTH) return undefined;
 
     const kernel = this.wasm.forJob(2 * bytes.length);
-    const file = kernel.loadFile(bytes.length, Math.ceil(header.width / (8 * luma.across)));
+    const file = growing(() => kernel.loadFile(bytes.length, Math.ceil(header.width / (8 * luma.across))));
     new Uint8Array(kernel.memory.buffer).set(bytes, file);
     for (const component of [luma, ...chroma]) {
       const { across, down, quantization, dc, ac } = component;
-      kernel.addComponent(across, down, component === luma ? lumaSize : chromaSize, quantization, dc, ac);
+      growing(() =>
+        kernel.addComponent(across, down, component === luma ? lumaSize : chromaSize, quantization, dc, ac),
+      );
     }
-    const strip = kernel.start(width, height, header.scanStart, header.restartInterval);
+    const strip = growing(() => kernel.start(width, height, header.scanStart, header.restartInterval));
     const data = allocate(width * height * 3, shrink);
     return collectLines(kernel, strip, data, height) ? { width, height, data, shrink } : undefined;
+  }
+}
+
+/** For the calls that take memory in the kernel, which stops at `unreachable` when it gets none. */
+function growing<T>(call: () => T): T {
+  try {
+    return call();
+  } catch (error) {
+    throw error instanceof WebAssembly.RuntimeError && error.message === 'unreachable'
+      ? codedFault('ENOMEM', error)
+      : error;
   }
 }
 
