@@ -92,7 +92,7 @@ describe('the built-in plugins', () => {
   });
 
   it.each(Object.entries(TRANSFORMS))('%s passes the shared checks', async (_, make) => {
-    await expect(checkTransform(make, { render, seeds: 2 })).resolves.toBeUndefined();
+    await expect(checkTransform(make, { render, strict: true, seeds: 2 })).resolves.toBeUndefined();
   });
 
   it('pass them as a chain', async () => {
@@ -106,7 +106,7 @@ describe('the built-in plugins', () => {
         skipEmpty(),
         normalize(IMAGENET),
       );
-    await expect(checkTransform(chain, { render, seeds: 3 })).resolves.toBeUndefined();
+    await expect(checkTransform(chain, { render, strict: true, seeds: 3 })).resolves.toBeUndefined();
   });
 
   it("erase fails only the labels' check when told to keep the labels", async () => {

@@ -6,8 +6,8 @@ import { render } from '@maskline/pixels';
 import { pipe } from 'rxjs';
 import { sensorNoise, stretch } from '../src/index.js';
 
-test('stretch passes the shared checks', () => checkTransform(() => stretch(), { render }));
-test('sensorNoise passes the shared checks', () => checkTransform(() => sensorNoise(), { render }));
+test('stretch passes the shared checks', () => checkTransform(() => stretch(), { render, strict: true }));
+test('sensorNoise passes the shared checks', () => checkTransform(() => sensorNoise(), { render, strict: true }));
 
 const grey = createSample({
   picture: { kind: 'raw', width: 10, height: 10, data: new Uint8Array(300).fill(100) },

@@ -1,4 +1,13 @@
-import { addInstances, changeColors, drawPartner, mirrorX, place, transform, translation } from '@maskline/core';
+import {
+  addInstances,
+  changeColors,
+  drawPartner,
+  keepInstances,
+  mirrorX,
+  place,
+  transform,
+  translation,
+} from '@maskline/core';
 import type { Instance, RawPicture, Sample, Transform } from '@maskline/core';
 import { checkTransform } from '@maskline/core/testing';
 import { mapPixels, render } from '@maskline/pixels';
@@ -24,7 +33,7 @@ describe('a sound plugin passes', () => {
     ['that changes colours', plugin((sample) => changeColors(sample, invert))],
     ['that maps pixels', plugin((sample) => mapPixels(sample, solarize))],
     ['that emits several samples', plugin((sample) => [sample, mirror(sample), shift(sample, 70)])],
-    ['that emits none', () => filter(() => false)],
+    ['that emits only some', plugin((sample, random) => (random.chance(0.3) ? sample : []))],
     [
       'that draws a partner',
       plugin(async (sample, random) => {
@@ -36,7 +45,7 @@ describe('a sound plugin passes', () => {
       }),
     ],
   ])('%s', async (_, make) => {
-    await expect(checkTransform(make, { render, seeds: 2 })).resolves.toBeUndefined();
+    await expect(checkTransform(make, { render, seeds: 2, strict: true })).resolves.toBeUndefined();
   });
 });
 
@@ -156,6 +165,45 @@ describe('a broken plugin fails', () => {
   it('and does not hang, if it never completes', async () => {
     const checked = checkTransform(() => concatWith(NEVER), { render, timeout: 20 });
     await expect(checked).rejects.toThrow('did not complete within 20 ms');
+  });
+});
+
+describe('only strict checks fail a plugin', () => {
+  const each = (spoil: (one: Instance, sample: Sample) => Partial<Instance>) =>
+    plugin((sample) => ({ ...sample, instances: sample.instances.map((one) => ({ ...one, ...spoil(one, sample) })) }));
+  const rotated = (points: readonly number[]) => [...points.slice(3), ...points.slice(0, 3)];
+
+  it.each<[string, () => Transform, RegExp]>([
+    [
+      'makes every box the canvas',
+      each((_, { width, height }) => ({ box: [0, 0, width, height] })),
+      /"tight boxes".* 0\/0 has the box \[0, 0, 161, 113\], but its object covers only \[12, 10, 78, 66\]/,
+    ],
+    [
+      'widens a bare box',
+      each(({ box: [x1, y1, x2, y2], mask }) => ({ box: [x1, y1, x2 + (mask ? 0 : 4), y2] })),
+      /"tight boxes".* 0\/2/,
+    ],
+    ['permutes labels', each(({ label }) => ({ label: (label + 1) % 4 })), /"labels kept".* has label 1, but had 0/],
+    ['changes category ids', each(() => ({ categoryId: 0 })), /0\/1 has categoryId 0, but had 1/],
+    ['clears crowds', each(() => ({ crowd: false })), /0\/3 has crowd false/],
+    ['strips masks', each(() => ({ mask: undefined })), /lost its mask/],
+    ['strips keypoints', each(() => ({ keypoints: undefined })), /lost its keypoints/],
+    ['strips fields', each(() => ({ fields: undefined })), /lost its fields/],
+    ['unlabels keypoints', each(({ keypoints }) => ({ keypoints: keypoints?.map(() => 0) })), /not counted/],
+    ['reorders keypoints', each(({ keypoints }) => ({ keypoints: keypoints && rotated(keypoints) })), /keypoint 0/],
+    ['doubles instances', plugin((one) => ({ ...one, instances: [...one.instances, ...one.instances] })), /twice/],
+    ['emits nothing', () => filter(() => false), /"emits instances".* no sample/],
+    ['drops every instance', plugin((sample) => keepInstances(sample, 'all', () => false)), /no instance with/],
+  ])('that %s', async (_, make, detail) => {
+    // The first six checks run first, and are all that there is without `strict`.
+    const error = await checkTransform(make, { render, seeds: 1, strict: true }).catch((error) => error);
+    expect(error.message).toMatch(/"(emits instances|labels kept|tight boxes)" failed/);
+    expect(error.message).toMatch(detail);
+  });
+
+  it('and they are off unless asked for', async () => {
+    await expect(checkTransform(() => filter(() => false), { render, seeds: 1 })).resolves.toBeUndefined();
   });
 });
 

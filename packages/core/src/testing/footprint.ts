@@ -1,3 +1,4 @@
+import type { Box } from '../geometry.js';
 import type { RawPicture } from '../picture.js';
 
 /** A change below this many levels may be a side effect, as of a contrast change on the image's mean. */
@@ -17,9 +18,11 @@ export class Footprint {
     ({ width: this.width, height: this.height } = plain);
     this.change = new Uint8Array(this.width * this.height);
     let strongest = 0;
-    for (let at = 0; at < plain.data.length; at++) {
+    const [before, after] = [plain.data, highlighted.data];
+    for (let at = 0; at < before.length; at++) {
+      if (before[at] === after[at]) continue;
       const pixel = Math.floor(at / 3);
-      this.change[pixel] = Math.max(this.change[pixel], Math.abs(plain.data[at] - highlighted.data[at]));
+      this.change[pixel] = Math.max(this.change[pixel], Math.abs(before[at] - after[at]));
       strongest = Math.max(strongest, this.change[pixel]);
     }
     this.strongest = strongest;
@@ -33,6 +36,23 @@ export class Footprint {
   /** The object has some part in the pixel. */
   isTouched(x: number, y: number): boolean {
     return this.change[y * this.width + x] > 0.1 * this.strongest;
+  }
+
+  /** The object has some part at a point, or next to it. */
+  shows(x: number, y: number): boolean {
+    return this.near(Math.floor(x), Math.floor(y), (column, row) => this.isTouched(column, row));
+  }
+
+  /** The box around all that the object touches. */
+  extent(): Box | undefined {
+    let [left, top, right, bottom] = [this.width, this.height, 0, 0];
+    for (let y = 0; y < this.height; y++) {
+      for (let x = 0; x < this.width; x++) {
+        if (!this.isTouched(x, y)) continue;
+        [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), y + 1];
+      }
+    }
+    return left < right ? [left, top, right, bottom] : undefined;
   }
 
   /** The first pixel that passes a test, in words. */

@@ -75,10 +75,9 @@ function boxFault(instances: readonly Instance[], footprint: Footprint): string 
 
 function keypointFault({ keypoints }: Instance, footprint: Footprint): string | undefined {
   if (!keypoints) return undefined;
-  const isTouched = (x: number, y: number): boolean => footprint.isTouched(x, y);
   for (let at = 0; at < keypoints.length; at += 3) {
     const [x, y, flag] = keypoints.slice(at, at + 3);
-    if (flag === VISIBLE && !footprint.near(Math.floor(x), Math.floor(y), isTouched)) {
+    if (flag === VISIBLE && !footprint.shows(x, y)) {
       return `does not show at its keypoint ${at / 3}`;
     }
   }

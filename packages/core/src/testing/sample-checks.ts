@@ -51,15 +51,17 @@ export const zeroInstances: Check = async (harness, testCase) => {
 
 export const manyInstances: Check = async (harness, testCase) => {
   const input = sampleOf(testCase);
-  const ids = input.instances.map(({ id }) => id);
-  for (const output of await harness.run(input)) {
-    const kept = new Set(output.instances.map(({ id }) => id));
-    const missing = ids.filter((id) => !kept.has(id)).length;
-    const counted = droppedCount(input);
-    if (missing > counted) {
-      return `${missing} instances are gone, but ${counted} were counted as dropped; set no cap, and drop with keepInstances`;
-    }
-    await harness.render(output);
-  }
-  return undefined;
+  const outputs = await harness.run(input);
+  const loss = uncountedLoss(input, outputs);
+  if (!loss) for (const output of outputs) await harness.render(output);
+  return loss;
 };
+
+/** An instance that one of several views keeps is not lost, and neither are those of a sample that is filtered out. */
+export function uncountedLoss(input: Sample, outputs: readonly Sample[]): string | undefined {
+  const kept = new Set(outputs.flatMap(({ instances }) => instances.map(({ id }) => id)));
+  const missing = input.instances.filter(({ id }) => !kept.has(id)).length;
+  const counted = droppedCount(input);
+  if (outputs.length === 0 || missing <= counted) return undefined;
+  return `${missing} instances are gone, but ${counted} were counted as dropped; set no cap, and drop with keepInstances`;
+}

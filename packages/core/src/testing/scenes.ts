@@ -2,7 +2,7 @@ import { fillPolygons } from '@maskline/masks';
 import { createContext } from '../context.js';
 import type { Box, Size } from '../geometry.js';
 import type { Id } from '../ids.js';
-import type { InstanceInput } from '../instance.js';
+import type { Instance, InstanceInput } from '../instance.js';
 import type { Color } from '../layer.js';
 import { boxOutline } from '../outline.js';
 import type { Sample } from '../model.js';
@@ -33,6 +33,8 @@ const FRAME: Box[] = [
   [92, 26, 106, 44],
   [130, 26, 146, 44],
 ];
+
+const NOSE: Box = [16, 12, 33, 29];
 
 /** Nothing is symmetric about the middle, so a label that misses a flip or a turn lands elsewhere. */
 export const MIXED: Scene = {
@@ -68,7 +70,7 @@ export const CROWDED: Scene = {
 export interface Case {
   readonly scene: Scene;
   readonly seed: number;
-  /** The id of an object to paint in another colour. */
+  /** The id of an object to paint in another colour, or `noseOf` one. */
   readonly highlight?: Id;
 }
 
@@ -76,6 +78,18 @@ const idOf = (imageId: number, index: number): string => `${imageId}/${index}`;
 
 /** Whether an id is one of a scene's or a partner's, and not one that a transform made up. */
 export const isPainted = (id: Id): boolean => typeof id === 'string' && /^\d+\/\d+$/.test(id);
+
+/** The image that an object was painted on: 0 for the input, and more for a partner. */
+export const imageOf = (id: Id): number => parseInt(String(id));
+
+/** A highlight for only the pixels around an object's first keypoint. */
+export const noseOf = (id: Id): Id => `${id}/nose`;
+
+/** An object of `MIXED`, which partners show too, as it was painted. */
+export const originalOf = (id: Id): Instance | undefined =>
+  isPainted(id) ? originals.at(Number(String(id).split('/')[1])) : undefined;
+
+const originals = paint(MIXED, 0, undefined).instances;
 
 /** A fresh input. Its partners have objects only if it has, and each is shown to `onPartner` when drawn. */
 export function sampleOf({ scene, seed, highlight }: Case, onPartner?: (partner: Sample) => void): Sample {
@@ -90,16 +104,26 @@ export function sampleOf({ scene, seed, highlight }: Case, onPartner?: (partner:
 function paint({ objects }: Scene, imageId: number, highlight: Id | undefined): Sample {
   const data = new Uint8Array(3 * SIZE.width * SIZE.height);
   const fill = ([left, top, right, bottom]: Box, color: Color): void => {
-    for (let y = top; y < bottom; y++) {
-      for (let at = 3 * (y * SIZE.width + left); at < 3 * (y * SIZE.width + right); at++) data[at] = color[at % 3];
-    }
+    const [start, end] = [3 * (top * SIZE.width + left), 3 * (top * SIZE.width + right)];
+    for (let at = start; at < end; at++) data[at] = color[at % 3];
+    for (let row = 1; row < bottom - top; row++) data.copyWithin(start + 3 * row * SIZE.width, start, end);
   };
   fill([0, 0, SIZE.width, SIZE.height], BACKGROUND);
-  const instances = objects.map(({ parts, ...labels }, index) => {
+  const instances = objects.map(({ parts, box, shape, crowd, keypoints, keypointMirror }, index): InstanceInput => {
     const id = idOf(imageId, index);
     for (const part of parts) fill(part, id === highlight ? HIGHLIGHT : OBJECT);
-    // A copy, so that a transform that edits its input cannot spoil the next case.
-    return { ...structuredClone(labels), id, label: index % 4 };
+    if (keypoints && highlight === noseOf(id)) fill(NOSE, HIGHLIGHT);
+    // Copies, so that a transform that edits its input cannot spoil the next case.
+    return {
+      id,
+      label: index % 4,
+      crowd,
+      box: box && [...box],
+      shape: shape && ('counts' in shape ? structuredClone(shape) : shape.map((part) => Array.from(part))),
+      keypoints: keypoints?.slice(),
+      keypointMirror: keypointMirror?.slice(),
+      fields: { painted: index },
+    };
   });
   return createSample({ picture: { kind: 'raw', ...SIZE, data }, imageId, instances });
 }
