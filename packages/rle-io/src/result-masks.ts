@@ -68,7 +68,7 @@ function atStride({ width, height }: Size, stride: number): Size {
 function expectGrid(mask: Size, covered: Size, over: string, stride: number): void {
   const { width, height } = atStride(covered, stride);
   if (mask.width === width && mask.height === height) return;
-  const actual = `${mask.height} high and ${mask.width} wide; set masks.over or masks.stride`;
+  const actual = `${mask.height} high and ${mask.width} wide; set \`masks.over\` or \`masks.stride\``;
   throw badPrediction(`a mask over the ${over} at stride ${stride}`, `${height} high and ${width} wide`, actual);
 }
 

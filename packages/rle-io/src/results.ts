@@ -1,11 +1,12 @@
-import { type BatchFormat, type Box, type BoxFormat, type Id, invert, MasklineError, type Size } from '@maskline/core';
-import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError, moveBox } from '@maskline/core/plugin';
-import { movePoint, toCocoKeypoints } from '@maskline/core/plugin';
+import { type BatchFormat, type BoxFormat, type Id, invert, MasklineError, type Size } from '@maskline/core';
+import type { Tally } from '@maskline/core';
+import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError } from '@maskline/core/plugin';
+import { count, movePoint, toCocoKeypoints } from '@maskline/core/plugin';
 import { type Categories, categoryIds, type LabelOrder } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
 import { expectMirror } from './read-annotations.js';
+import { boxOnSource, extentOf, readBoxes } from './result-boxes.js';
 import { masksOnSource } from './result-masks.js';
-import { isList } from './values.js';
 import { toXywh } from './write-annotations.js';
 import { type CocoRle, compress } from './write-segmentation.js';
 
@@ -36,9 +37,14 @@ export interface CocoResultsOptions {
   readonly maskThreshold?: number;
   /** For each keypoint, the index of its mirror image. Needed only where the pipeline flipped the image. */
   readonly keypointMirror?: readonly number[];
+  /** From `createTally()`. Detections that are dropped are counted in it, as `empty-box`. */
+  readonly tally?: Tally;
 }
 
-/** Maps the predictions for each image of a batch back to its source, with the source's image and category ids. */
+/**
+ * Maps the predictions for each image of a batch back to its source, with the source's image and category ids.
+ * A box with no area within the image is rebuilt from the mask or the keypoints, or else its detection is dropped.
+ */
 export function toCocoResults(
   geometry: BatchGeometry,
   predictions: readonly Prediction[],
@@ -46,7 +52,7 @@ export function toCocoResults(
 ): CocoResult[] {
   const { format, imageIds } = geometry;
   const { categories, labelOrder, boxes = format.boxes, labels = format.labels, ...others } = options;
-  const { maskThreshold = 0.5, keypointMirror, ...unknown } = others;
+  const { maskThreshold = 0.5, keypointMirror, tally, ...unknown } = others;
   expectNoOtherOptions(STAGE, unknown);
   expectOneOf(STAGE, 'boxes', boxes, BOX_FORMATS);
   expectOneOf(STAGE, 'labels', labels, ['index', 'from-one', 'id']);
@@ -64,14 +70,24 @@ export function toCocoResults(
       const masks = prediction.masks && masksOnSource(prediction.masks, onCanvas, frame, maskThreshold);
       const keypoints =
         prediction.keypoints && keypointsOnSource(prediction.keypoints, onCanvas.length, frame, keypointMirror);
-      return onCanvas.map((box, index) => ({
-        image_id: imageIds[image],
-        category_id: categoryOf(Number(prediction.labels[index])),
-        score: prediction.scores[index],
-        bbox: toXywh(clipBox(moveBox(frame.toSource, clipBox(box, frame.size)), frame.sourceSize)),
-        ...(masks && { segmentation: compress(masks[index]) }),
-        ...(keypoints && { keypoints: keypoints[index] }),
-      }));
+      return onCanvas.flatMap((box, index) => {
+        const category = categoryOf(Number(prediction.labels[index]));
+        // A model without boxes still has results: its masks or keypoints.
+        const onSource = boxOnSource(box, frame) ?? extentOf(masks?.[index], keypoints?.[index]);
+        const bbox = onSource && toXywh(clipBox(onSource, frame.sourceSize));
+        if (!bbox || bbox[2] <= 0 || bbox[3] <= 0) {
+          if (tally) count(tally.droppedInstances, 'empty-box');
+          return [];
+        }
+        return {
+          image_id: imageIds[image],
+          category_id: category,
+          score: prediction.scores[index],
+          bbox,
+          ...(masks && { segmentation: compress(masks[index]) }),
+          ...(keypoints && { keypoints: keypoints[index] }),
+        };
+      });
     } catch (error) {
       throw locateError(error, { stage: STAGE, imageId: imageIds[image] });
     }
@@ -104,40 +120,21 @@ function categoryLookUp(
   };
 }
 
-/** Checks the lists against each other, and gives xyxy boxes in canvas pixels. */
-function readBoxes({ boxes, scores, labels }: Prediction, format: BoxFormat, size: Size): Box[] {
-  for (const [name, list] of Object.entries({ boxes, scores, labels })) {
-    if (!isList(list)) throw badPrediction(name, 'a flat list of numbers', typeof list);
-  }
-  if (labels.length !== scores.length) throw badPrediction('the length of labels', scores.length, labels.length);
-  if (boxes.length !== 4 * scores.length) throw badPrediction('the length of boxes', 4 * scores.length, boxes.length);
-  expectFinite('boxes', boxes);
-  expectFinite('scores', scores);
-  const scale = format.startsWith('relative-') ? [size.width, size.height] : [1, 1];
-  return Array.from(scores, (_, index): Box => {
-    const [a, b, c, d] = [0, 1, 2, 3].map((part) => boxes[4 * index + part] * scale[part % 2]);
-    const [width, height] = format.endsWith('xyxy') ? [c - a, d - b] : [c, d];
-    const [x, y] = format.endsWith('cxcywh') ? [a - width / 2, b - height / 2] : [a, b];
-    // An inside-out box, as untrained models give, covers nothing.
-    return [x, y, x + Math.max(width, 0), y + Math.max(height, 0)];
-  });
-}
-
 function keypointsOnSource(
   keypoints: ArrayLike<number>,
-  count: number,
+  detections: number,
   { toSource }: Frame,
   mirror?: readonly number[],
 ): number[][] {
-  if (count === 0 && keypoints.length === 0) return [];
-  const points = mirror?.length ?? keypoints.length / count / 3;
-  if (!Number.isInteger(points) || keypoints.length !== count * points * 3) {
-    throw badPrediction('the length of keypoints', `${count} x ${mirror?.length ?? 'K'} x 3`, keypoints.length);
+  if (detections === 0 && keypoints.length === 0) return [];
+  const points = mirror?.length ?? keypoints.length / detections / 3;
+  if (!Number.isInteger(points) || keypoints.length !== detections * points * 3) {
+    throw badPrediction('the length of keypoints', `${detections} x ${mirror?.length ?? 'K'} x 3`, keypoints.length);
   }
   expectFinite('keypoints', keypoints);
   const flipped = toSource[0] * toSource[4] < toSource[1] * toSource[3];
   if (flipped && !mirror) {
-    const reason = 'the image was flipped, so left and right keypoints must swap back; give keypointMirror';
+    const reason = 'the image was flipped, so left and right keypoints must swap back; give `keypointMirror`';
     throw new MasklineError('UNKNOWN_KEYPOINT_PAIRS', reason, { kind: 'usage' });
   }
   const pointOnSource = (detection: number, point: number): number[] => {
@@ -148,7 +145,7 @@ function keypointsOnSource(
     const [sourceX, sourceY] = toCocoKeypoints([...movePoint(toSource, x, y), 1]);
     return [sourceX, sourceY, score];
   };
-  return Array.from({ length: count }, (_, detection) =>
+  return Array.from({ length: detections }, (_, detection) =>
     Array.from({ length: points }, (_, point) => pointOnSource(detection, point)).flat(),
   );
 }

@@ -1,4 +1,4 @@
-import { type BoxFormat, IDENTITY, type Matrix, scaling, type Size, stringifyJson } from '@maskline/core';
+import { type BoxFormat, createTally, IDENTITY, type Matrix, scaling, type Size, stringifyJson } from '@maskline/core';
 import { encodeCounts, fillBox, toBitmap } from '@maskline/masks';
 import { type BatchGeometry, type Prediction, toCocoResults } from '@maskline/rle-io';
 import { describe, expect, it } from 'vitest';
@@ -75,6 +75,35 @@ describe('boxes, labels and ids', () => {
     expect(run).toThrow(expect.objectContaining({ code: 'BAD_PREDICTION', imageId: 9007199254740993n }));
   });
 
+  it('with no area in the image are dropped and counted, and the others keep their masks', () => {
+    const [inverted, inPadding, flat] = [
+      [24, 8, 4, 16],
+      [42, 0, 50, 30],
+      [4, 8, 24, 8],
+    ];
+    const runs = [0, 0, 6, 0].map((side) => fillBox([0, 0, side, side], CANVAS));
+    const boxes = [inverted, inPadding, ONE.boxes, flat].flat();
+    const tally = createTally();
+    const four = { boxes, scores: [1, 2, 3, 4], labels: [1, 1, 1, 1], masks: { runs } };
+    const counts = encodeCounts(fillBox([0, 0, 3, 3], SOURCE).counts);
+    expect(toCocoResults(DOUBLED, [four], { tally })).toMatchObject([{ score: 3, segmentation: { counts } }]);
+    expect(toCocoResults(DOUBLED, [{ ...four, masks: undefined }], { tally })).toMatchObject([{ score: 3 }]);
+    expect(tally.droppedInstances).toEqual({ 'empty-box': 6 });
+  });
+
+  it('are dropped if they are lines, even where a turn would give them an area', () => {
+    const turned = geometryOf(SOURCE, [1, 1, 0, -1, 1, 15], IMAGE);
+    expect(toCocoResults(turned, [{ ...ONE, boxes: [10, 10, 14, 10] }])).toEqual([]);
+  });
+
+  it('come from the mask or the keypoints where they have no area', () => {
+    const boxOf = (rest: Partial<Prediction>) =>
+      toCocoResults(DOUBLED, [{ ...ONE, boxes: [0, 0, 0, 0], ...rest }])[0]?.bbox;
+    expect(boxOf({ masks: { runs: [fillBox([4, 8, 24, 16], CANVAS)] } })).toEqual([2, 4, 10, 4]);
+    expect(boxOf({ keypoints: [5, 9, 1, 21, 3, 1, 0, 0, 0] })).toEqual([2, 1, 9, 4]);
+    expect(boxOf({})).toBeUndefined();
+  });
+
   it('refuse a wrong number of images, and indices without categories', () => {
     expect(() => toCocoResults(DOUBLED, [])).toThrow(/one for each image/);
     expect(() => toCocoResults(DOUBLED, [ONE], { labels: 'index' })).toThrow(/categories must be/);
@@ -121,7 +150,7 @@ describe('masks', () => {
 
   it('stay inside what a crop showed, and each detection gets its own', () => {
     const cropped = geometryOf(SOURCE, [1, 0, -2, 0, 1, -4], { width: 10, height: 4 }, { width: 12, height: 6 });
-    const two = { boxes: [...ONE.boxes, ...ONE.boxes], scores: [1, 1], labels: [1, 1] };
+    const two = { boxes: [0, 0, 10, 4, 0, 0, 10, 4], scores: [1, 1], labels: [1, 1] };
     for (const Type of [Uint8Array, Float32Array]) {
       const masks = { dims: [2, 6, 12], data: new Type(144).fill(1, 72) };
       const results = toCocoResults(cropped, [{ ...two, masks }]);
@@ -139,7 +168,7 @@ describe('keypoints', () => {
 
   it('swap left and right back after a flip', () => {
     const flipped = geometryOf(SOURCE, [-2, 0, 40, 0, 2, 0], IMAGE);
-    expect(() => toCocoResults(flipped, [prediction])).toThrow(/give keypointMirror/);
+    expect(() => toCocoResults(flipped, [prediction])).toThrow(/give `keypointMirror`/);
     const [result] = toCocoResults(flipped, [prediction], { keypointMirror: [1, 0, 2] });
     expect(result.keypoints).toEqual([9, 1, 2, 17, 4, -0.5, 0, 0, 0]);
   });

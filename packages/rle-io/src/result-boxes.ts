@@ -1,0 +1,40 @@
+import type { Box, BoxFormat, Size } from '@maskline/core';
+import { boxArea, clipBox, moveBox } from '@maskline/core/plugin';
+import { type Runs, runsBox } from '@maskline/masks';
+import { badPrediction, expectFinite, type Frame, type Prediction } from './predictions.js';
+import { isList } from './values.js';
+
+/** Checks the lists against each other, and gives xyxy boxes in canvas pixels. */
+export function readBoxes({ boxes, scores, labels }: Prediction, format: BoxFormat, size: Size): Box[] {
+  for (const [name, list] of Object.entries({ boxes, scores, labels })) {
+    if (!isList(list)) throw badPrediction(name, 'a flat list of numbers', typeof list);
+  }
+  if (labels.length !== scores.length) throw badPrediction('the length of labels', scores.length, labels.length);
+  if (boxes.length !== 4 * scores.length) throw badPrediction('the length of boxes', 4 * scores.length, boxes.length);
+  expectFinite('boxes', boxes);
+  expectFinite('scores', scores);
+  const scale = format.startsWith('relative-') ? [size.width, size.height] : [1, 1];
+  return Array.from(scores, (_, index): Box => {
+    const [a, b, c, d] = [0, 1, 2, 3].map((part) => boxes[4 * index + part] * scale[part % 2]);
+    const [width, height] = format.endsWith('xyxy') ? [c - a, d - b] : [c, d];
+    const [x, y] = format.endsWith('cxcywh') ? [a - width / 2, b - height / 2] : [a, b];
+    // An inside-out box, as untrained models give, covers nothing.
+    return [x, y, x + Math.max(width, 0), y + Math.max(height, 0)];
+  });
+}
+
+/** Nothing for a box with no area on the image: a turn would give a line one again. */
+export function boxOnSource(box: Box, { size, toSource }: Frame): Box | undefined {
+  const shown = clipBox(box, size);
+  return boxArea(shown) > 0 ? moveBox(toSource, shown) : undefined;
+}
+
+/** The box around a mask, or else around the pixels that COCO's keypoints name. */
+export function extentOf(mask: Runs | undefined, keypoints: readonly number[] = []): Box | undefined {
+  if (mask) return runsBox(mask);
+  const predicted = keypoints.flatMap((_, at) => (at % 3 === 0 ? [keypoints.slice(at, at + 3)] : []));
+  const points = predicted.filter((point) => point.some((value) => value !== 0));
+  if (points.length === 0) return undefined;
+  const [xs, ys] = [0, 1].map((axis) => points.map((point) => point[axis]));
+  return [Math.min(...xs), Math.min(...ys), Math.max(...xs) + 1, Math.max(...ys) + 1];
+}
