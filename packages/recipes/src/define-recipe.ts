@@ -3,6 +3,7 @@ import { type BatchHook, definePipeline, expectOneOf, type PipelineDefinition, t
 import { canonicalCollate, canonicalOptions, type CollateRecord } from './canonical.js';
 import type { RecipeName } from './names.js';
 import { COMMON_DEFAULTS, type CommonOptions } from './common-options.js';
+import { masksWherePresent } from './masks-where-present.js';
 import { normalizeSteps } from './normalization.js';
 import { VERSION_1_HASHES } from './version-1-hashes.js';
 
@@ -15,6 +16,8 @@ interface RecipeParts<Options> {
   readonly defaults: Options;
   /** Where its defaults differ from the common ones. */
   readonly common?: Partial<CommonOptions>;
+  /** Its default `masks` keeps the masks that there are, and asks for none. */
+  readonly masksAreOptional?: boolean;
   train(options: Options): readonly Transform[];
   evaluate(options: Options): readonly Transform[];
   hooks?(options: Options): readonly BatchHook[];
@@ -46,17 +49,16 @@ export function defineRecipe<Options extends object>(parts: RecipeParts<Options>
         ...(skips ? [skipEmpty()] : []),
         ...normalizeSteps(normalize),
       ];
-      return {
-        transforms: inSequence(steps),
-        collate: collator({
-          ...output,
-          dtype: dtype ?? undefined,
-          size: canvas ?? undefined,
-          // Bytes cannot hold normalised values, so the statistics go to the consumer in the batch's format.
-          deferNormalization: output.deferNormalization || dtype === 'uint8',
-          hooks: parts.hooks?.(own),
-        }),
-      };
+      const collate = collator({
+        ...output,
+        dtype: dtype ?? undefined,
+        size: canvas ?? undefined,
+        // Bytes cannot hold normalised values, so the statistics go to the consumer in the batch's format.
+        deferNormalization: output.deferNormalization || dtype === 'uint8',
+        hooks: parts.hooks?.(own),
+      });
+      const unasked = parts.masksAreOptional && output.masks === defaults.masks;
+      return { transforms: inSequence(steps), collate: unasked ? masksWherePresent(collate) : collate };
     },
     {
       ...{ name: `maskline/${name}`, version, defaults },

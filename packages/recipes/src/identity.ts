@@ -6,6 +6,7 @@ export default defineRecipe({
   summary: 'Images and labels as they are: uint8, with masks as runs',
   defaults: {},
   common: { normalize: 'none', masks: 'rle' },
+  masksAreOptional: true,
   train: () => [],
   evaluate: () => [],
 });
