@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { badOption, MasklineError } from '@maskline/core';
 import { type RecipeName, recipeUrl } from '@maskline/recipes';
@@ -17,6 +18,6 @@ export function resolvePipeline({ recipe, pipeline }: PipelineChoice, fallback =
   if (recipe !== undefined) {
     throw new MasklineError('BAD_OPTION', 'give a recipe or a pipeline file, not both', { kind: 'usage' });
   }
-  if (!existsSync(pipeline)) throw badOption('maskline', 'pipeline', 'a file that exists', pipeline);
+  if (!existsSync(pipeline)) throw badOption('maskline', 'pipeline', 'a file that exists', resolve(pipeline));
   return pathToFileURL(pipeline);
 }

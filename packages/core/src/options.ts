@@ -1,17 +1,40 @@
+import { isObservable } from 'rxjs';
 import { MasklineError } from './errors.js';
 import type { Size } from './geometry.js';
 import { stringifyJson } from './ids.js';
 import type { Color } from './layer.js';
+import { closest } from './plugin/closest.js';
 
 /** The error for a wrong option. `expected` completes "must be". */
 export function badOption(stage: string, option: string, expected: string, actual: unknown): MasklineError {
+  return isObservable(actual) ? notCalled(stage) : wrongValue(stage, option, expected, actual);
+}
+
+function wrongValue(stage: string, option: string, expected: string, actual: unknown, hint = ''): MasklineError {
   const shown = typeof actual === 'object' || typeof actual === 'string' ? stringifyJson(actual) : typeOrValue(actual);
-  return new MasklineError('BAD_OPTION', `${option} must be ${expected}, but is ${shown}`, {
+  return new MasklineError('BAD_OPTION', `${option} must be ${expected}, but is ${shown}${hint}`, {
     stage,
     expected,
     actual,
     kind: 'usage',
   });
+}
+
+/** In `pipe(flip)`, the function that makes a transform is given the stream in place of its options. */
+function notCalled(stage: string): MasklineError {
+  const reason = `it is used without its brackets; write ${stage}(), with any options inside them`;
+  return new MasklineError('BAD_PIPELINE', reason, { stage, kind: 'usage' });
+}
+
+/** Ends a message about a word that is none of the choices. */
+export function didYouMean(word: unknown, choices: readonly unknown[]): string {
+  const near =
+    typeof word === 'string' &&
+    closest(
+      word,
+      choices.filter((choice) => typeof choice === 'string'),
+    );
+  return near ? `; did you mean ${near}?` : '';
 }
 
 function typeOrValue(value: unknown): string {
@@ -28,7 +51,8 @@ function bounds(min: number, max: number): string {
 
 /** Refuses a bare value, as in `flip(0.5)`, which would destructure to all the defaults without a word. */
 export function optionsOf<Options extends object>(stage: string, options: Options): Options {
-  if (typeof options === 'object' && options !== null && !Array.isArray(options)) return options;
+  if (typeof options === 'object' && options !== null && !Array.isArray(options) && !isObservable(options))
+    return options;
   throw badOption(stage, 'options', 'an object with named fields', options);
 }
 
@@ -36,6 +60,8 @@ export function optionsOf<Options extends object>(stage: string, options: Option
 export function expectNoOtherOptions(stage: string, unknown: object): void {
   const keys = Object.keys(unknown);
   if (keys.length === 0) return;
+  // A stream's own fields, which are all that destructuring leaves of it.
+  if (keys.includes('_subscribe') || keys.join() === 'source,operator') throw notCalled(stage);
   throw new MasklineError('UNKNOWN_OPTION', `unknown option ${keys.join(', ')}`, {
     stage,
     actual: keys,
@@ -53,7 +79,8 @@ export function expectInteger(stage: string, option: string, value: unknown, min
 }
 
 export function expectOneOf(stage: string, option: string, value: unknown, choices: readonly unknown[]): void {
-  if (!choices.includes(value)) throw badOption(stage, option, `one of ${choices.map(String).join(', ')}`, value);
+  if (choices.includes(value)) return;
+  throw wrongValue(stage, option, `one of ${choices.map(String).join(', ')}`, value, didYouMean(value, choices));
 }
 
 /** Expects `[low, high]`, in order and within the bounds. */

@@ -1,7 +1,8 @@
 import type { Collator } from './batch.js';
 import { MasklineError } from './errors.js';
-import { badOption, expectInteger, expectNoOtherOptions } from './options.js';
+import { badOption, didYouMean, expectInteger, expectNoOtherOptions } from './options.js';
 import type { Transform } from './transform.js';
+import { checkWiring } from './wiring.js';
 
 export interface Pipeline {
   readonly transforms: Transform;
@@ -103,11 +104,11 @@ function withChecks<Options extends object>(
     const unread = Object.keys(options).filter((key) => !read.has(key));
     if (unread.length > 0) {
       const expected = [...read].map(String);
-      const reason = `unknown option ${unread.join(', ')}; it takes ${expected.join(', ') || 'none'}`;
+      const reason = `unknown option ${unread.join(', ')}; it takes ${expected.join(', ') || 'none'}${didYouMean(unread[0], expected)}`;
       throw new MasklineError('UNKNOWN_OPTION', reason, { stage: 'pipeline', expected, actual: unread, kind: 'usage' });
     }
     expectNoOtherOptions('pipeline', unknown);
-    if (typeof transforms !== 'function') throw badOption('pipeline', 'transforms', 'an RxJS operator', transforms);
+    checkWiring(transforms);
     if (typeof collate?.assemble !== 'function') throw badOption('pipeline', 'collate', 'a collator()', collate);
     return { transforms, collate };
   };

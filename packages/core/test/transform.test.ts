@@ -154,6 +154,6 @@ describe('definePipeline', () => {
   it('refuses an option that the pipeline does not read', () => {
     const pipeline = definePipeline(({ size = 1 }) => ({ transforms: identity, collate: { size, assemble() {} } }));
     expect(pipeline({ size: 2 }).collate).toMatchObject({ size: 2 });
-    expect(() => pipeline({ szie: 2 })).toThrow('unknown option szie; it takes size');
+    expect(() => pipeline({ szie: 2 })).toThrow('unknown option szie; it takes size; did you mean size?');
   });
 });

@@ -21,9 +21,13 @@ export interface Job {
 /** How long a thread gets to finish its native calls, and then to end, in milliseconds. */
 export const GRACE = 1500;
 
-// A worker inherits its parent's flags, which loaders such as `--import tsx` need. But under `--input-type`
-// Node refuses a file as the entry point, so the entry point is a line that imports the file.
-const ENTRY = `import ${JSON.stringify(new URL('./worker.js', import.meta.url).href)}`;
+const quotedUrl = (path: string): string => JSON.stringify(new URL(path, import.meta.url).href);
+
+// A worker inherits its parent's flags, which module hooks need. But under `--input-type` Node refuses a file as the
+// entry point, so the entry point is text that imports the file.
+const ENTRY = `import { inheritTsx } from ${quotedUrl('../slots/typescript.js')};
+  await inheritTsx();
+  await import(${quotedUrl('./worker.js')});`;
 
 /** The main thread's side of one worker. */
 export class WorkerHandle {
