@@ -65,7 +65,7 @@ describe('core with rle-io and crop-jitter', () => {
   });
 
   it('installs no sharp, and runs in Node', async () => {
-    expect(installed(project)).toEqual([...names, 'rxjs', 'tslib']);
+    expect(installed(project)).toEqual([...names, 'leven', 'rxjs', 'tslib']);
     expect(JSON.parse(await runModule(project, job))).toMatchObject(expected);
   });
 
