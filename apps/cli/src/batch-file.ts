@@ -1,6 +1,6 @@
-import { rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, extname, join } from 'node:path';
 import { type BatchData, MasklineError, stringifyJson, tensorsOf } from '@maskline/core';
+import { writeWhole } from './write-file.js';
 
 const FORMAT_VERSION = '1';
 
@@ -11,14 +11,7 @@ export async function writeBatchFile(file: string, batch: BatchData): Promise<vo
   const chunks = encodeBatch(batch);
   // A fixed name, so that a resumed run takes over what a killed one left.
   const partial = join(dirname(file), `.${basename(file, extname(file))}.partial`);
-  try {
-    await writeFile(partial, chunks, { flush: true });
-    await rename(partial, file);
-  } catch (cause) {
-    await rm(partial, { force: true }).catch(() => undefined);
-    const reason = `cannot write the batch: ${(cause as Error).message}`;
-    throw new MasklineError('WRITE_FAILED', reason, { file, kind: 'run', cause });
-  }
+  await writeWhole(file, chunks, partial);
 }
 
 /** The file in pieces, so that no tensor is copied. */

@@ -1,7 +1,8 @@
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MasklineError } from '@maskline/core';
 import { say } from './output/terminal.js';
+import { writing } from './write-file.js';
 
 const OWNER_FILE = '.maskline-rank';
 
@@ -15,13 +16,9 @@ interface Writer {
 
 /** Makes the folder for `run --out`. All ranks use the same file names, so the first to come claims it. */
 export async function prepareBatchFolder(folder: string, { rank, worldSize, resumes }: Writer): Promise<void> {
-  await mkdir(folder, { recursive: true });
+  await writing(folder, () => mkdir(folder, { recursive: true }));
   const [ownerFile, self] = [join(folder, OWNER_FILE), `rank ${rank}`];
-  if (worldSize > 1) {
-    await writeFile(ownerFile, self, { flag: 'wx' }).catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EEXIST') throw error;
-    });
-  }
+  if (worldSize > 1) await writing(ownerFile, () => claim(ownerFile, self));
   const names = await readdir(folder);
   const owner = names.includes(OWNER_FILE) ? await readFile(ownerFile, 'utf8') : self;
   if (owner !== self) {
@@ -31,5 +28,17 @@ export async function prepareBatchFolder(folder: string, { rank, worldSize, resu
   const earlier = names.filter((name) => /^batch-\d+\.safetensors$/.test(name)).length;
   if (earlier > 0 && !resumes) {
     say(`warning: ${folder} holds ${earlier} batches of an earlier run; those with the same step will be replaced`);
+  }
+}
+
+async function claim(ownerFile: string, owner: string): Promise<void> {
+  try {
+    await writeFile(ownerFile, owner, { flag: 'wx' });
+  } catch (error) {
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    if (code === 'EEXIST') return;
+    // An empty file would keep every rank out.
+    if (syscall !== 'open') await rm(ownerFile, { force: true });
+    throw error;
   }
 }

@@ -103,3 +103,23 @@ it('stops at a bad image and leaves nothing, or skips and counts it', async () =
   const summary = await masklineJson('export', file, '--out', at('partly'), '--on-error', 'skip');
   expect(summary).toMatchObject({ images: 2, skippedSamples: { 'bad-data': 1 } });
 });
+
+it.each(['yolo', 'voc'])('says that --format %s is not the format to write', async (format) => {
+  const { status, stderr } = await maskline('export', dataset, '--format', format, '--out', at('misread'));
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/names the format to read.*written as COCO/)]);
+  const absent = await maskline('export', at('absent.json'), '--format', format, '--out', at('misread'));
+  expect(absent.stderr).not.toContain('format to read');
+});
+
+it('takes jpg for jpeg, and says when it exports the demo', async () => {
+  const { stderr } = await maskline(
+    'export',
+    words('--image-format jpg --recipe ssd --eval --set size=8'),
+    '--out',
+    at('jpg'),
+  );
+  expect(stderr).toContain('this is the demo');
+  expect([...readFileSync(at('jpg', 'images', readCoco('jpg').images[0].file_name)).subarray(0, 2)]).toEqual([
+    0xff, 0xd8,
+  ]);
+});

@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { decode, readPicture } from '@maskline/pixels';
 import { expect, it } from 'vitest';
 import { finished, LAUNCHER, maskline, scratchFolder, words } from './support/cli.js';
@@ -81,4 +81,22 @@ it('draws a keypoint where it lies', async () => {
   const [x, y] = [RESULT_LEFT + Math.floor((40.5 * 320) / 49), TOP + Math.floor((20.5 * 320) / 49)];
   expect(marked(x, y)).not.toEqual(plain(x, y));
   expect(marked(x + 12, y)).toEqual(plain(x + 12, y));
+});
+
+it('shows the images that exist, however many are missing', async () => {
+  const dataset = await writeSmallCoco(at('sparse'), 6);
+  for (const id of [1, 2, 4, 5]) rmSync(at('sparse', 'images', `${id}.jpg`));
+  const flags = words('--recipe identity --eval --on-error skip');
+  const { stderr } = await maskline('preview', dataset, flags, '--out', at('sparse.png'));
+  expect(stderr).toMatch(/shows 2 of 2 samples[^]*bad-data 4/);
+});
+
+it("leaves out a recipe's flips where keypoint pairs are unknown, unless they were asked for", async () => {
+  const dataset = await writeSmallCoco(at('pose'), 1, ({ annotations }) => {
+    Object.assign(annotations[0], { keypoints: [10, 10, 2, 20, 20, 2] });
+  });
+  const preview = (...more: string[]) =>
+    maskline('preview', dataset, words('--count 4 --set size=32'), more, '--out', at('pose.png'));
+  expect(await preview()).toMatchObject({ status: 0, stderr: expect.stringMatching(/no flips.*--keypoint-pairs/) });
+  expect((await preview('flip=1')).status).toBe(2);
 });

@@ -5,6 +5,8 @@ import { cocoPaths } from '../coco-paths.js';
 import { writeDemo } from '../demo/files.js';
 import { say } from '../output/terminal.js';
 
+export const DEMO_NOTE = 'No dataset was given, so this is the demo.';
+
 export function demoCommand(): Command {
   return new Command('demo')
     .description('write the demo dataset as instances.json and images/')

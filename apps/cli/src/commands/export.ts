@@ -2,9 +2,10 @@ import { createTally, MasklineError, stringifyJson } from '@maskline/core';
 import type { OpenDataset } from '@maskline/datasets';
 import { loadPipeline } from '@maskline/loader/engine';
 import type { SegmentationForm } from '@maskline/rle-io';
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { writeCoco } from '../export/coco-writer.js';
 import type { Encoding } from '../export/images.js';
+import { openSource } from '../export/source.js';
 import { writeStaged } from '../export/staging.js';
 import { makeViews } from '../export/views.js';
 import { catchInterrupts } from '../interrupt.js';
@@ -12,9 +13,9 @@ import { describeFindings } from '../output/findings.js';
 import { startProgress } from '../output/progress.js';
 import { describeTally } from '../output/summary.js';
 import { counted, print, say } from '../output/terminal.js';
-import { resolveDataset } from '../resolve-dataset.js';
 import { resolvePipeline } from '../resolve-pipeline.js';
 import { addDataFlags, datasetOptionsOf, onErrorOption } from './data-flags.js';
+import { DEMO_NOTE } from './demo.js';
 import { addPipelineFlags, type PipelineFlags } from './pipeline-flags.js';
 import { integerFrom } from './values.js';
 
@@ -25,6 +26,12 @@ interface ExportFlags extends PipelineFlags, Encoding {
   readonly segmentation?: SegmentationForm;
   readonly onError: 'fail' | 'skip';
   readonly json?: boolean;
+}
+
+function imageFormatNamed(text: string): Encoding['imageFormat'] {
+  if (/^\.?png$/i.test(text)) return 'png';
+  if (/^\.?jpe?g$/i.test(text)) return 'jpeg';
+  throw new InvalidArgumentError('Allowed choices are png, jpeg.');
 }
 
 export function exportCommand(): Command {
@@ -39,7 +46,7 @@ export function exportCommand(): Command {
     .requiredOption('--out <dir>', 'the folder for instances.json and images/')
     .option('--overwrite', 'replace those two if they exist')
     .option('--epochs <n>', 'the times to go through the dataset, each with new draws', integerFrom(1), 1)
-    .addOption(imageFormat.choices(['png', 'jpeg']).default('png'))
+    .addOption(imageFormat.choices(['png', 'jpeg']).argParser(imageFormatNamed).default('png'))
     .option('--quality <n>', 'for jpeg', integerFrom(1, 100), 95)
     .addOption(segmentation.choices(['polygons', 'rle', 'compressed-rle']))
     .addOption(onErrorOption())
@@ -52,7 +59,8 @@ async function exportDataset(path: string | undefined, flags: ExportFlags): Prom
   const evaluation = flags.eval ?? false;
   const pipeline = resolvePipeline(flags, 'identity');
   const { transforms } = await loadPipeline({ pipeline, options: flags.set ?? {}, collate: {}, evaluation });
-  const dataset = await resolveDataset(path, datasetOptionsOf(flags));
+  if (path === undefined) say(DEMO_NOTE);
+  const dataset = await openSource(path, datasetOptionsOf(flags));
   say(...describeFindings(dataset.findings));
 
   const plain = flags.pipeline === undefined && (flags.recipe ?? 'identity') === 'identity' && epochs === 1;
@@ -62,9 +70,10 @@ async function exportDataset(path: string | undefined, flags: ExportFlags): Prom
   const style = { categories: dataset.categories, plain, keepImageIds, keepAnnotationIds, segmentation };
   const tally = createTally();
   const job = { dataset, transforms, seed, epochs, evaluation, onError, imageFormat, quality, tally };
+  const destination = { out, overwrite, sources: () => sourceFiles(path, dataset) };
   const signal = catchInterrupts();
 
-  const written = await writeStaged({ out, overwrite, sources: sourceFiles(path, dataset) }, async (paths) => {
+  const written = await writeStaged(destination, async (paths) => {
     const progress = startProgress(epochs * dataset.length, 'images');
     const counts = await writeCoco(makeViews({ ...job, signal, progress }), paths, style).finally(() =>
       progress.stop(),
@@ -73,7 +82,7 @@ async function exportDataset(path: string | undefined, flags: ExportFlags): Prom
     say(...describeTally(tally));
     throw new MasklineError('NO_USABLE_SAMPLE', 'every image was skipped', { stage: 'export' });
   });
-  say(`Wrote ${counted(written.images, 'image')} and ${counted(written.annotations, 'annotation')} to ${out}`);
+  say(`Wrote ${counted(written.images, 'image')} and ${counted(written.annotations, 'annotation')} to ${out}, as COCO`);
   say(...describeTally(tally));
   if (flags.json) print(stringifyJson({ version: 1, ...written, ...tally, findings: dataset.findings }));
 }

@@ -1,19 +1,18 @@
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { MasklineError } from '@maskline/core';
-import { createLoader } from '@maskline/loader';
-import writeAtomically from 'write-file-atomic';
+import { isMasklineError, MasklineError } from '@maskline/core';
 import { Command, InvalidArgumentError } from 'commander';
 import { describeFindings } from '../output/findings.js';
 import { describeTally } from '../output/summary.js';
 import { counted, say } from '../output/terminal.js';
-import { drawPairs } from '../preview/pairs.js';
-import { drawSheet, type Pair } from '../preview/sheet.js';
+import { collectPairs } from '../preview/collect.js';
+import { drawSheet } from '../preview/sheet.js';
 import { withBundledFont } from '../preview/svg.js';
-import { TILE_FORMAT } from '../preview/tile.js';
 import { resolveDataset } from '../resolve-dataset.js';
 import { resolvePipeline } from '../resolve-pipeline.js';
+import { writeWhole, writing } from '../write-file.js';
 import { addDataFlags, datasetOptionsOf, onErrorOption } from './data-flags.js';
+import { DEMO_NOTE } from './demo.js';
 import { addPipelineFlags, type PipelineFlags } from './pipeline-flags.js';
 import { integerFrom } from './values.js';
 
@@ -22,6 +21,10 @@ interface PreviewFlags extends PipelineFlags {
   readonly count: number;
   readonly onError: 'fail' | 'skip';
 }
+
+const NO_FLIPS =
+  'the sheet shows no flips, since the left and right keypoints are unknown. ' +
+  'To run this recipe, give --keypoint-pairs, or --set flip=0';
 
 function pngName(text: string): string {
   if (/\.png$/i.test(text)) return text;
@@ -43,27 +46,22 @@ export function previewCommand(): Command {
 async function preview(path: string | undefined, flags: PreviewFlags): Promise<void> {
   const { out, count, seed, onError } = flags;
   const pipeline = resolvePipeline(flags);
+  if (path === undefined) say(DEMO_NOTE);
   const dataset = await resolveDataset(path, datasetOptionsOf(flags));
   say(...describeFindings(dataset.findings));
-  const loader = createLoader({
-    ...{ dataset, pipeline, seed, onError, options: flags.set, evaluation: flags.eval },
-    // Batches of one slot, so that the counts cover little more than what is shown.
-    ...{ batchSize: 1, workers: 0, prefetch: 0, collate: TILE_FORMAT },
-    // A dataset with few images is shown in several epochs' draws.
-    epochs: flags.eval ? 1 : count,
+  const run = { dataset, pipeline, seed, onError, options: flags.set, evaluation: flags.eval };
+  const { pairs, stats } = await collectPairs(run, count).catch((error: unknown) => {
+    const unaskedFlip = flags.pipeline === undefined && flags.set?.flip === undefined;
+    if (!unaskedFlip || !isMasklineError(error) || error.code !== 'UNKNOWN_KEYPOINT_PAIRS') throw error;
+    // A picture is how one finds out which keypoints are pairs.
+    say(`warning ${error.code}: ${NO_FLIPS}`);
+    return collectPairs({ ...run, options: { ...flags.set, flip: 0 } }, count);
   });
-  const pairs: Pair[] = [];
-  for await (const batch of loader) {
-    pairs.push(...(await drawPairs(batch, count - pairs.length, dataset)));
-    if (pairs.length >= count) break;
-  }
   if (pairs.length === 0) throw new MasklineError('NO_USABLE_SAMPLE', 'every image was skipped', { stage: 'preview' });
-  await mkdir(dirname(out), { recursive: true });
-  await writeAtomically(out, Buffer.from(await drawSheet(pairs)));
+  const sheet = await drawSheet(pairs);
+  await writing(out, () => mkdir(dirname(out), { recursive: true }));
+  await writeWhole(out, sheet);
 
-  const stats = loader.stats();
-  // Only the sheet asked for masks.
-  delete stats.warnings.MASK_FROM_BOX;
   const made = `${counted(stats.samples, 'sample')} with ${counted(stats.instances, 'instance')}`;
   say(`Wrote ${out}, which shows ${pairs.length} of ${made}`, ...describeTally(stats));
 }

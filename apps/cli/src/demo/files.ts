@@ -4,8 +4,8 @@ import { mkdir } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { encodeImage } from '@maskline/pixels';
-import writeAtomically from 'write-file-atomic';
 import { type CocoPaths, cocoPaths } from '../coco-paths.js';
+import { writeWhole, writing } from '../write-file.js';
 import { annotateScenes, imageName } from './annotate.js';
 import { paintScene } from './paint.js';
 import { createScenes, type Scene } from './scenes.js';
@@ -13,14 +13,14 @@ import { createScenes, type Scene } from './scenes.js';
 /** Writes the files that are missing. Each is written atomically, so several processes may do this at once. */
 export async function writeDemo(folder: string, scenes: readonly Scene[] = createScenes()): Promise<CocoPaths> {
   const paths = cocoPaths(folder);
-  await mkdir(paths.images, { recursive: true });
+  await writing(paths.images, () => mkdir(paths.images, { recursive: true }));
   await Promise.all(
     scenes.map(async (scene) => {
       const file = join(paths.images, imageName(scene));
-      if (!existsSync(file)) await writeAtomically(file, Buffer.from(await encodeScene(scene)));
+      if (!existsSync(file)) await writeWhole(file, await encodeScene(scene));
     }),
   );
-  if (!existsSync(paths.annotations)) await writeAtomically(paths.annotations, JSON.stringify(annotateScenes(scenes)));
+  if (!existsSync(paths.annotations)) await writeWhole(paths.annotations, JSON.stringify(annotateScenes(scenes)));
   return paths;
 }
 

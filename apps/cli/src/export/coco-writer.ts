@@ -5,6 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import { type Category, type Id, type Sample, stringifyJson } from '@maskline/core';
 import { type CocoAnnotation, type SegmentationForm, toCocoAnnotations, writeSegmentation } from '@maskline/rle-io';
 import type { CocoPaths } from '../coco-paths.js';
+import { writing } from '../write-file.js';
 import { uniqueNames } from './images.js';
 import type { View } from './views.js';
 
@@ -37,7 +38,8 @@ export async function writeCoco(views: AsyncIterable<View>, paths: CocoPaths, st
     for await (const { sample, image } of views) {
       const { source, width, height } = sample;
       const name = nameFor(parse(source.file).name, image.extension);
-      await writeFile(join(paths.images, name), image.content);
+      const file = join(paths.images, name);
+      await writing(file, () => writeFile(file, image.content));
       const id = style.keepImageIds ? source.imageId : entries.length + 1;
       const origin = style.keepImageIds ? undefined : source.imageId;
       entries.push(stringifyJson({ id, file_name: name, width, height, source_image_id: origin }));
@@ -49,12 +51,14 @@ export async function writeCoco(views: AsyncIterable<View>, paths: CocoPaths, st
     yield '\n]}\n';
   }
 
-  await pipeline(
-    text,
-    async function* (pieces) {
-      for await (const piece of pieces) yield asAscii(piece);
-    },
-    createWriteStream(paths.annotations),
+  await writing(paths.annotations, () =>
+    pipeline(
+      text,
+      async function* (pieces) {
+        for await (const piece of pieces) yield asAscii(piece);
+      },
+      createWriteStream(paths.annotations),
+    ),
   );
   return { images: entries.length, annotations };
 }

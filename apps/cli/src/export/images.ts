@@ -31,15 +31,24 @@ export async function losslessImage(sample: Sample): Promise<ImageFile> {
   return renderImage(sample, { imageFormat: 'png', quality: 100 });
 }
 
+/** On most file systems. */
+const MOST_NAME_BYTES = 255;
+
+/** Cuts the stem, between characters, if the name would be too long. */
+function fitName(stem: string, ending: string): string {
+  const room = new Uint8Array(Math.max(MOST_NAME_BYTES - Buffer.byteLength(ending), 0));
+  return stem.slice(0, new TextEncoder().encodeInto(stem, room).read) + ending;
+}
+
 /** Gives names that differ even where the file system ignores case and Unicode forms. */
 export function uniqueNames(): (stem: string, extension: string) => string {
   const uses = new Map<string, number>();
   const keyOf = (name: string): string => name.normalize().toLowerCase();
   return (stem, extension) => {
-    const wanted = stem + extension;
+    const wanted = fitName(stem, extension);
     let name = wanted;
     let count = uses.get(keyOf(wanted)) ?? 1;
-    while (uses.has(keyOf(name))) name = `${stem}-${++count}${extension}`;
+    while (uses.has(keyOf(name))) name = fitName(stem, `-${++count}${extension}`);
     uses.set(keyOf(name), 1).set(keyOf(wanted), count);
     return name;
   };

@@ -1,44 +1,59 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
-import { dirname, join, sep } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
+import { dirname, sep } from 'node:path';
 import { MasklineError } from '@maskline/core';
 import { type CocoPaths, cocoPaths } from '../coco-paths.js';
+import { writing } from '../write-file.js';
+import { asideFolder, settleSwap, stagingFolder, swapIn } from './swap.js';
 
 export interface Destination {
   readonly out: string;
   readonly overwrite?: boolean;
   /** Every file that the export reads. */
-  readonly sources: Iterable<string>;
+  readonly sources: () => Iterable<string>;
 }
 
 const refuse = (reason: string, file: string): MasklineError =>
   new MasklineError('OUTPUT_EXISTS', reason, { stage: 'export', file, kind: 'usage' });
 
-/** Lets `write` fill a hidden folder, and then moves its files into place, the annotations last. */
+/** Lets `write` fill a hidden folder, and then puts its files in the place of any earlier export. */
 export async function writeStaged<T>(destination: Destination, write: (paths: CocoPaths) => Promise<T>): Promise<T> {
-  const final = cocoPaths(destination.out);
-  checkReplaceable([final.annotations, final.images].filter(existsSync), destination);
-  const folder = join(destination.out, '.partial-export');
-  const staged = cocoPaths(folder);
-  const remove = (path: string): Promise<void> => rm(path, { recursive: true, force: true });
-  await remove(folder);
+  const { out } = destination;
+  const folder = stagingFolder(out);
+  const tidy = (): Promise<void> =>
+    writing(out, () => {
+      settleSwap(out);
+      return rm(folder, { recursive: true, force: true });
+    });
+  protectSources([folder, asideFolder(out)].filter(existsSync), destination);
+  await tidy();
+  checkReplaceable(destination);
   try {
-    await mkdir(staged.images, { recursive: true });
+    const staged = cocoPaths(folder);
+    await writing(out, () => mkdir(staged.images, { recursive: true }));
     const result = await write(staged);
-    if (destination.overwrite) for (const path of [final.annotations, final.images]) await remove(path);
-    await rename(staged.images, final.images);
-    await rename(staged.annotations, final.annotations);
+    // Something may have come meanwhile.
+    if (!destination.overwrite) checkReplaceable(destination);
+    await writing(out, () => swapIn(out));
     return result;
   } finally {
-    await remove(folder);
+    await tidy();
   }
 }
 
-function checkReplaceable(taken: readonly string[], { overwrite, sources }: Destination): void {
+function checkReplaceable(destination: Destination): void {
+  const { annotations, images } = cocoPaths(destination.out);
+  const taken = [annotations, images].filter(existsSync);
+  if (taken.length > 0 && !destination.overwrite) {
+    throw refuse('this exists already; give another --out, or --overwrite to replace it', taken[0]);
+  }
+  protectSources(taken, destination);
+}
+
+function protectSources(taken: readonly string[], { sources }: Destination): void {
   if (taken.length === 0) return;
-  if (!overwrite) throw refuse('this exists already; give another --out, or --overwrite to replace it', taken[0]);
   const doomed = taken.map((path) => realpathSync(path) + sep);
-  for (const source of sources) {
+  for (const source of sources()) {
     // A link is lost with its folder, and also with its target.
     const places = [source, dirname(source)].filter(existsSync).map((path) => realpathSync(path) + sep);
     if (places.some((place) => doomed.some((path) => place.startsWith(path)))) {

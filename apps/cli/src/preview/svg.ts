@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { printable } from '../output/terminal.js';
+import { writing } from '../write-file.js';
 
 const escapeXml = (text: string): string => text.replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
 
@@ -26,15 +27,16 @@ export function svgText(text: string, x: number, y: number, color: string, halo?
 export async function withBundledFont<T>(work: () => Promise<T>): Promise<T> {
   const fonts = dirname(createRequire(import.meta.url).resolve('dejavu-fonts-ttf/ttf/DejaVuSans.ttf'));
   const own = process.env.FONTCONFIG_FILE ?? '/etc/fonts/fonts.conf';
-  const folder = await mkdtemp(join(tmpdir(), 'maskline-fonts-'));
+  const folder = await writing(tmpdir(), () => mkdtemp(join(tmpdir(), 'maskline-fonts-')));
   try {
     const settings = [
       `<include ignore_missing="yes">${escapeXml(own)}</include>`,
       `<dir>${escapeXml(fonts)}</dir>`,
       `<cachedir>${escapeXml(folder)}</cachedir>`,
     ];
-    process.env.FONTCONFIG_FILE = join(folder, 'fonts.conf');
-    await writeFile(process.env.FONTCONFIG_FILE, `<fontconfig>${settings.join('')}</fontconfig>`);
+    const file = join(folder, 'fonts.conf');
+    await writing(file, () => writeFile(file, `<fontconfig>${settings.join('')}</fontconfig>`));
+    process.env.FONTCONFIG_FILE = file;
     return await work();
   } finally {
     await rm(folder, { recursive: true, force: true });
