@@ -8,7 +8,7 @@ import { previewCommand } from './commands/preview.js';
 import { recipesCommand } from './commands/recipes.js';
 import { runCommand } from './commands/run.js';
 import { Interrupted, releaseInterrupts } from './interrupt.js';
-import { withFlagHints } from './output/hints.js';
+import { inFlags } from './languages/flags.js';
 import { say } from './output/terminal.js';
 
 export const FAILED = 1;
@@ -34,7 +34,7 @@ function report(error: unknown): number {
     return error.status;
   }
   if (isMasklineError(error)) {
-    say(`error ${error.code}: ${withFlagHints(error.message)}`);
+    say(`error ${error.code}: ${inFlags(error.message, error.stage)}`);
     if (error.code === 'UNEXPECTED' || error.code === 'BAD_PIPELINE') say(...stackOf(error.cause));
     return error.kind === 'usage' ? WRONG_USAGE : FAILED;
   }

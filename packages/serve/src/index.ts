@@ -1,2 +1,3 @@
+export type { Reword } from './reword.js';
 export { serve } from './serve.js';
 export type { Resolvers } from './session.js';

@@ -1,7 +1,9 @@
-import { serializeError } from '@maskline/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { serializeError } from '@maskline/core/engine';
 import type { Checkpoint } from '@maskline/loader';
 import { type Message, openSender, receiveMessages } from './channel.js';
 import { mapBack, type MapBackRequest } from './map-back.js';
+import { type Reword, rewordHeader } from './reword.js';
 import { type OpenRequest, type Reply, type Resolvers, Session } from './session.js';
 
 type Request = { readonly released: readonly number[] } & (
@@ -11,8 +13,11 @@ type Request = { readonly released: readonly number[] } & (
   | { readonly type: 'mapBack'; readonly body: MapBackRequest }
 );
 
+/** Past the time that the loader gives busy workers, and before it gives up on those that will not end. */
+const STUCK_MILLISECONDS = 2500;
+
 /** Answers the Python client's requests, which come on stdin one at a time, and ends the process when it closes. */
-export function serve(descriptor: number, resolvers: Resolvers): void {
+export function serve(descriptor: number, resolvers: Resolvers, reword: Reword): void {
   const send = openSender(descriptor);
   const ending = new AbortController();
   let session: Session | undefined;
@@ -32,14 +37,17 @@ export function serve(descriptor: number, resolvers: Resolvers): void {
   async function reply({ header, payload }: Message): Promise<void> {
     const failure = (error: unknown): Reply => ({ header: { error: serializeError(error) } });
     const answered = await answer(header as Request, payload).catch(failure);
-    await send(answered.header, answered.payload);
+    await send(rewordHeader(answered.header, reword), answered.payload);
     answered.afterSending?.();
   }
 
   /** Python has closed its loader, or has died. */
   async function leave(): Promise<void> {
     ending.abort();
+    // A read that the system never answers, as on a lost mount, would block `exit` for good. Nobody needs the status.
+    setTimeout(() => process.kill(process.pid, 'SIGKILL'), STUCK_MILLISECONDS);
     await session?.close();
+    while (process.getActiveResourcesInfo().some((kind) => kind.startsWith('FSReq'))) await sleep(10);
     process.exit();
   }
 

@@ -1,6 +1,6 @@
 import type { Tally } from '@maskline/core';
 import type { LoaderStats } from '@maskline/loader';
-import { withFlagHints } from './hints.js';
+import { inFlags } from '../languages/flags.js';
 import { counted, showNumber } from './terminal.js';
 
 const BAD_FILES_SHOWN = 5;
@@ -24,7 +24,7 @@ export function describeTally({ droppedInstances, skippedSamples, lostKeypoints,
     `Skipped samples: ${byReason(skippedSamples)}`,
     ...(lostKeypoints > 0 ? [`Keypoints that left the image: ${showNumber(lostKeypoints)}`] : []),
     ...Object.entries(warnings).map(
-      ([code, { count, message }]) => `warning ${code} (${showNumber(count)}): ${withFlagHints(message)}`,
+      ([code, { count, message }]) => `warning ${code} (${showNumber(count)}): ${inFlags(message)}`,
     ),
   ];
 }

@@ -1,6 +1,7 @@
 // The process that the Python client starts. Replies go to the descriptor that the first argument names.
 import { serve } from '@maskline/serve';
+import { inPython } from '../languages/python.js';
 import { resolveDataset } from '../resolve-dataset.js';
 import { resolvePipeline } from '../resolve-pipeline.js';
 
-serve(Number(process.argv[2]), { resolveDataset, resolvePipeline });
+serve(Number(process.argv[2]), { resolveDataset, resolvePipeline }, inPython);

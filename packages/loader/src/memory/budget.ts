@@ -46,7 +46,7 @@ export function divideBudget({ memoryBudget, machine, workers, prefetch }: Budge
     throw badOption(
       'loader',
       'cacheBytes',
-      `less than the memoryBudget of ${memoryBudget}, which covers it`,
+      `less than the \`memoryBudget\` of ${memoryBudget}, which covers it`,
       cacheBytes,
     );
   }
@@ -66,7 +66,7 @@ export function expectWithin(limit: number, { bytes, cause, remedy, place }: Bat
   if (bytes <= limit) return;
   const reason =
     `a batch with ${cause} takes ${describeBytes(bytes)}, but the budget leaves it ${describeBytes(limit)}; ` +
-    `use ${remedy}, a smaller batch, or a higher memoryBudget`;
+    `use ${remedy}, a lower \`batchSize\`, or a higher \`memoryBudget\``;
   throw new MasklineError('OVER_BUDGET', reason, {
     stage: 'loader',
     ...place,

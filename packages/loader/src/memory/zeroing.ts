@@ -54,7 +54,7 @@ export class DirtLedger {
     for (let at = (this.audits++ % step) * ZEROS.length; at < bytes.length; at += step * ZEROS.length) {
       const length = Math.min(ZEROS.length, bytes.length - at);
       if (ZEROS.compare(bytes, at, at + length, 0, length) === 0) continue;
-      const reason = `an earlier batch's ${name} were edited in place; edit a copy, or leave out readOnlyMasks`;
+      const reason = `an earlier batch's ${name} were edited in place; edit a copy, or leave out \`readOnlyMasks\``;
       throw new MasklineError('MASKS_EDITED', reason, { stage: 'loader', kind: 'usage' });
     }
   }

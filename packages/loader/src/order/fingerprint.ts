@@ -55,7 +55,7 @@ function canonicalIfSound(saved: Fingerprint, pipeline: PipelineMark): Fingerpri
 export function mismatchError(found: readonly string[], saved: Fingerprint, current: Identity): MasklineError {
   const byText = found.includes(PIPELINE_DIFFERS) && ![saved.pipeline, current.saved.pipeline].includes('inline');
   const note = byText ? ' A pipeline without a name and version is known by its whole text, comments included.' : '';
-  const reason = `it is from another run: ${found.join('; ')}.${note} Restore the settings, start afresh, or allow the mismatch`;
+  const reason = `it is from another run: ${found.join('; ')}.${note} Restore the settings, start afresh, or set \`allowMismatch: true\``;
   const details = { stage: 'checkpoint', expected: saved, actual: current.saved };
   return new MasklineError('CHECKPOINT_MISMATCH', reason, { ...details, kind: 'usage' });
 }
