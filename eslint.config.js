@@ -51,6 +51,9 @@ const importDirections = Object.entries(mayImport).map(([name, allowed]) => {
   return { files: [`packages/${name}/src/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });
 
+/** For the whole tree, one program reads the libraries' types once. A package by itself needs only its own. */
+const project = process.cwd() === import.meta.dirname ? 'tsconfig.lint.json' : true;
+
 export default tseslint.config(
   { ignores: ['**/dist/', '**/.venv*/', '**/build/', 'apps/python/**/node/'] },
   js.configs.recommended,
@@ -59,7 +62,7 @@ export default tseslint.config(
   {
     files: ['packages/*/src/**/*.ts', 'apps/cli/src/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    languageOptions: { parserOptions: { project, tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/consistent-type-imports': 'error',

@@ -29,16 +29,19 @@ export async function judge(sample: Sample, scenes: readonly Scene[], verdict: V
 const blur = ({ span, roundings, nearEdge }: SceneView, pixel: number) =>
   0.125 * roundings + 0.125 * span + (nearEdge(pixel) ? 0.7 * Math.max(span, 1) : 0);
 
+const PROBES = [-1, -0.5, 0, 0.5, 1];
+
 /** Where a pixel's colour puts it. The polygon fill may be a third of an output pixel from the true outline. */
 function locate(view: SceneView, { holds, box = [0, 0, 0, 0] }: PaintedObject, pixel: number) {
   const { x, y, scene } = view.pixels[pixel];
   if (scene !== view.scene.number) return 'outside';
   const margin = blur(view, pixel) + view.span / 3;
   if (x < box[0] - margin || y < box[1] - margin || x > box[2] + margin || y > box[3] + margin) return 'outside';
-  const steps = [-1, -0.5, 0, 0.5, 1].map((step) => step * margin);
-  const probes = steps.flatMap((dy) => steps.map((dx) => holds(x + dx, y + dy)));
-  if (probes.every(Boolean)) return 'inside';
-  return probes.some(Boolean) ? 'border' : 'outside';
+  const inside = holds(x, y);
+  for (const dy of PROBES) {
+    for (const dx of PROBES) if (holds(x + dx * margin, y + dy * margin) !== inside) return 'border';
+  }
+  return inside ? 'inside' : 'outside';
 }
 
 function checkInstance(view: SceneView, object: PaintedObject, index: number, verdict: Verdict): void {

@@ -57,7 +57,7 @@ export function forEachCenter(width: number, height: number, visit: (x: number, 
   }
 }
 
-const within = ([x1, y1, x2, y2]: Box, x: number, y: number) => x >= x1 && x < x2 && y >= y1 && y < y2;
+const within = (box: Box, x: number, y: number) => x >= box[0] && x < box[2] && y >= box[1] && y < box[3];
 
 const corners = ([x1, y1, x2, y2]: Box) => [x1, y1, x2, y1, x2, y2, x1, y2];
 
