@@ -15,5 +15,5 @@ export function expectWithinPixelLimit({ width, height }: Size, details: ErrorDe
   if (width * height <= MAX_PIXELS) return;
   const reason = `${width}x${height} is past the limit of ${MAX_PIXELS} pixels; use a smaller size, or tiles`;
   const actual = { width, height };
-  throw new MasklineError('TOO_MANY_PIXELS', reason, { kind: 'usage', ...details, expected: MAX_PIXELS, actual });
+  throw new MasklineError('TOO_MANY_PIXELS', reason, { kind: 'run', ...details, expected: MAX_PIXELS, actual });
 }

@@ -14,7 +14,6 @@ const withMask = (own, changes) => ({
 
 it.each([
   ['BAD_SIZE', (own) => place(own, IDENTITY, { width: own.width / 2, height: 2 })],
-  ['TOO_MANY_PIXELS', (own) => settle(place(own, scaling(1e4), { width: 5e4, height: 4e4 }))],
   ['BAD_BOX', (own) => addInstances(own, [{ label: 0, box: [0, 0, NaN, 1] }])],
   ['BAD_LABEL', (own) => addInstances(own, [{ label: -1, box: [0, 0, 1, 1] }])],
   ['BAD_POLYGON', (own) => addInstances(own, [{ label: 0, shape: [[1, 2, 3]] }])],
@@ -27,6 +26,11 @@ it.each([
   ['BAD_POLYGON', (own) => settle(withMask(own, { clip: [0, 0, 1] }))],
 ])('a wrong call that gives %s is the fault of the plugin (%#)', async (code, apply) => {
   expect(await failureOf(apply)).toMatchObject({ code, kind: 'usage', stage: 'mine' });
+});
+
+it('does not blame the data for masks that are filled past the limit', async () => {
+  const huge = (own) => settle(place(own, scaling(1e4), { width: 5e4, height: 4e4 }));
+  expect(await failureOf(huge)).toMatchObject({ code: 'TOO_MANY_PIXELS', kind: 'run' });
 });
 
 it('keeps the kind data for what came from the data, or is said to', async () => {

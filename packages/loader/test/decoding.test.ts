@@ -81,6 +81,6 @@ describe('the limit on pixels', () => {
   ])('refuses one that is %s, and skips nothing', async (_, transforms) => {
     const bare = () => ({ ...square(), instances: [] });
     const failure = load(1, bare, { pipeline: { transforms, collate: collator() }, onError: 'skip' });
-    await expect(failure).rejects.toMatchObject({ code: 'TOO_MANY_PIXELS', kind: 'usage' });
+    await expect(failure).rejects.toMatchObject({ code: 'TOO_MANY_PIXELS', kind: 'run' });
   });
 });
