@@ -75,7 +75,10 @@ function exportedTransforms(): string[] {
     const { exports } = JSON.parse(readFileSync(`${packages}${name}/package.json`, 'utf8'));
     return Object.values<{ types: string }>(exports).map(({ types }) => `${packages}${name}/${types}`);
   });
-  const program = ts.createProgram(entries, { module: ts.ModuleKind.NodeNext, types: [], lib: ['lib.es2023.d.ts'] });
+  const options = { module: ts.ModuleKind.NodeNext, types: [], lib: ['lib.es5.d.ts'] };
+  // Comments are most of the text of RxJS's and TypeScript's declarations.
+  const host = { ...ts.createCompilerHost(options), jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  const program = ts.createProgram(entries, options, host);
   const checker = program.getTypeChecker();
   const resultsOf = (type: ts.Type) => type.getCallSignatures().map((signature) => signature.getReturnType());
   const isTransform = (type: ts.Type) =>

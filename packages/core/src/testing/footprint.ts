@@ -6,13 +6,14 @@ const CLEAR_CHANGE = 32;
 
 /**
  * Where an object ended up: the pixels that differ between two outputs whose inputs differed only in its colour.
- * That holds whatever a transform does to colours. Edges are soft, so between `isSure` and `isTouched` lies a margin.
+ * That holds whatever a transform does to colours. Edges are soft, so between sure and touched lies a margin.
  */
 export class Footprint {
   readonly width: number;
   readonly height: number;
   private readonly change: Uint8Array;
-  private readonly strongest: number;
+  private readonly sureAbove: number;
+  private readonly touchedAbove: number;
 
   constructor(plain: RawPicture, highlighted: RawPicture) {
     ({ width: this.width, height: this.height } = plain);
@@ -25,17 +26,13 @@ export class Footprint {
       this.change[pixel] = Math.max(this.change[pixel], Math.abs(before[at] - after[at]));
       strongest = Math.max(strongest, this.change[pixel]);
     }
-    this.strongest = strongest;
-  }
-
-  /** The pixel is the object's beyond doubt. */
-  isSure(x: number, y: number): boolean {
-    return this.change[y * this.width + x] > Math.max(0.8 * this.strongest, CLEAR_CHANGE);
+    this.sureAbove = Math.max(0.8 * strongest, CLEAR_CHANGE);
+    this.touchedAbove = 0.1 * strongest;
   }
 
   /** The object has some part in the pixel. */
   isTouched(x: number, y: number): boolean {
-    return this.change[y * this.width + x] > 0.1 * this.strongest;
+    return this.change[y * this.width + x] > this.touchedAbove;
   }
 
   /** The object has some part at a point, or next to it. */
@@ -55,12 +52,26 @@ export class Footprint {
     return left < right ? [left, top, right, bottom] : undefined;
   }
 
-  /** The first pixel that passes a test, in words. */
-  find(test: (x: number, y: number) => boolean): string | undefined {
-    for (let y = 0; y < this.height; y++) {
-      for (let x = 0; x < this.width; x++) if (test(x, y)) return `(${x}, ${y})`;
+  /** The first pixel that is the object's beyond doubt, and that passes a test, in words. */
+  findSure(test: (x: number, y: number) => boolean): string | undefined {
+    const { change, sureAbove, width } = this;
+    for (let at = 0; at < change.length; at++) {
+      if (change[at] > sureAbove && test(at % width, Math.floor(at / width))) return this.nameOf(at);
     }
     return undefined;
+  }
+
+  /** The first pixel of a bitmap that the object has no part in, and that passes a test, in words. */
+  findUntouched(bitmap: Uint8Array, test: (x: number, y: number) => boolean): string | undefined {
+    const { change, touchedAbove, width } = this;
+    for (let at = bitmap.indexOf(1); at >= 0; at = bitmap.indexOf(1, at + 1)) {
+      if (change[at] <= touchedAbove && test(at % width, Math.floor(at / width))) return this.nameOf(at);
+    }
+    return undefined;
+  }
+
+  private nameOf(pixel: number): string {
+    return `(${pixel % this.width}, ${Math.floor(pixel / this.width)})`;
   }
 
   /** Whether a pixel, or one of its neighbours on the canvas, passes a test. */

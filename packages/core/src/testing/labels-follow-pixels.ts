@@ -16,13 +16,14 @@ export const labelsFollowPixels: Check = async (harness, testCase) => {
   const input = sampleOf(testCase);
   const outputs = await harness.run(input);
   const pictures = await Promise.all(outputs.map(async (output) => harness.render(output)));
+  const labels = outputs.map(labelsOf);
   const idsOf = (samples: readonly Sample[]): Id[] => samples.flatMap(({ instances }) => instances.map(({ id }) => id));
   // Of hundreds, the last is the one that a cap or a byte-sized index would get wrong.
   const ids = testCase.scene === CROWDED ? idsOf([input]).slice(-1) : idsOf([input, ...outputs]).filter(isPainted);
 
   for (const id of new Set(ids)) {
     const repainted = await harness.run(sampleOf({ ...testCase, highlight: id }));
-    if (firstDifference(outputs.map(labelsOf), repainted.map(labelsOf)) !== undefined) {
+    if (firstDifference(labels, repainted.map(labelsOf)) !== undefined) {
       return 'the labels depend on the colours of the input, so this check cannot follow an object; skip it if that is meant';
     }
     for (const [index, output] of outputs.entries()) {
@@ -36,7 +37,7 @@ export const labelsFollowPixels: Check = async (harness, testCase) => {
 };
 
 function lossFault(input: Sample, footprint: Footprint): string | undefined {
-  const shown = droppedCount(input) === 0 && footprint.find((x, y) => footprint.isSure(x, y));
+  const shown = droppedCount(input) === 0 && footprint.findSure(() => true);
   return shown ? `still shows at ${shown}, but is gone and was not counted; drop with keepInstances` : undefined;
 }
 
@@ -58,18 +59,16 @@ function maskFault(instances: readonly Instance[], footprint: Footprint): string
   const isMasked = (x: number, y: number): boolean => bitmap[y * width + x] === 1;
   const isClear = (x: number, y: number): boolean => !isMasked(x, y);
 
-  const missed = footprint.find((x, y) => footprint.isSure(x, y) && !footprint.near(x, y, isMasked));
+  const missed = footprint.findSure((x, y) => !footprint.near(x, y, isMasked));
   if (missed) return `shows at ${missed}, outside its mask`;
-  const stray = footprint.find(
-    (x, y) => !footprint.isTouched(x, y) && isMasked(x, y) && !footprint.near(x, y, isClear),
-  );
+  const stray = footprint.findUntouched(bitmap, (x, y) => !footprint.near(x, y, isClear));
   return stray && `does not show at ${stray}, inside its mask`;
 }
 
 function boxFault(instances: readonly Instance[], footprint: Footprint): string | undefined {
   const isBoxed = (x: number, y: number): boolean =>
     instances.some(({ box }) => x + 2 > box[0] && x - 1 < box[2] && y + 2 > box[1] && y - 1 < box[3]);
-  const missed = footprint.find((x, y) => footprint.isSure(x, y) && !isBoxed(x, y));
+  const missed = footprint.findSure((x, y) => !isBoxed(x, y));
   return missed && `shows at ${missed}, outside its box`;
 }
 
