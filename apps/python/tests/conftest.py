@@ -1,24 +1,28 @@
 import json
 import os
+import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from maskline._ranks import RANK_VARIABLES, SIZE_VARIABLES
 from PIL import Image, ImageDraw
 from pycocotools import mask as coco_mask
-from support import BIG_ID, CATEGORY_IDS, EMPTY_IMAGE
+from support import BIG_ID, CATEGORY_IDS, EMPTY_IMAGE, digest, is_shared, open_loader
 
 SIZES = [(160, 120), (120, 160), (150, 100), (141, 133)]
 COLORS = [(220, 40, 40), (40, 200, 60), (50, 70, 230)]
 
 
-@pytest.fixture(autouse=True)
-def environment(monkeypatch):
+@pytest.fixture(scope="session", autouse=True)
+def environment():
     """Child processes import this checkout's client, and no test is a rank by accident."""
     here = Path(__file__).parent
-    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(here.parent / "src"), str(here)]))
-    for name in ("RANK", "WORLD_SIZE", "LOCAL_WORLD_SIZE"):
-        monkeypatch.delenv(name, raising=False)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", os.pathsep.join([str(here.parent / "src"), str(here)]))
+        for name in (*SIZE_VARIABLES, *RANK_VARIABLES, "LOCAL_WORLD_SIZE", "NODE_RANK"):
+            patch.delenv(name, raising=False)
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -58,3 +62,32 @@ def shapes(tmp_path_factory):
     file = folder / "instances.json"
     file.write_text(json.dumps({"info": {}, "images": images, "annotations": annotations, "categories": categories}))
     return file
+
+
+@pytest.fixture(scope="session")
+def piped_loader(shapes):
+    with open_loader(shapes, shared_memory=False, world_size=1) as loader:
+        yield loader
+
+
+@pytest.fixture
+def loader(piped_loader, epochs):
+    """At the start of its first epoch. Tests share it, since each new loader costs a start of Node."""
+    piped_loader.set_epoch(len(epochs))
+    piped_loader.set_epoch(0)
+    return piped_loader
+
+
+@pytest.fixture(scope="session")
+def epochs(piped_loader):
+    """The digests of five epochs, made without workers or shared memory."""
+    batches = [list(piped_loader) for _ in range(5)]
+    assert sys.platform != "linux" or not any(is_shared(batch.images) for epoch in batches for batch in epoch)
+    return [[digest(batch) for batch in epoch] for epoch in batches]
+
+
+@pytest.fixture(scope="session")
+def evaluating(shapes):
+    """A loader, and its one batch of all images."""
+    with open_loader(shapes, recipe="mask-rcnn", options={"size": 200}, eval=True, batch_size=12) as loader:
+        yield loader, next(iter(loader))

@@ -122,20 +122,18 @@ def test_garbage_collection_closes_everything(shapes):
     assert len(os.listdir("/proc/self/fd")) <= len(descriptors) and threading.active_count() <= threads
 
 
-def test_python_notices_that_node_died(shapes):
-    with open_loader(shapes, workers=1) as loader, pytest.raises(maskline.MasklineError, match=r"NODE_DIED.*signal 9"):
-        for batch in loader:
-            if batch.step == 0:
-                os.kill(node_pid(loader), signal.SIGKILL)
-    with pytest.raises(maskline.MasklineError, match="LOADER_CLOSED"):
-        iter(loader)
-
-
-def test_node_has_no_socket(shapes):
+def test_node_has_no_socket_and_python_notices_its_death(shapes):
     with open_loader(shapes, workers=1) as loader:
-        next(iter(loader))
+        batches = iter(loader)
+        next(batches)
         folder = Path(f"/proc/{node_pid(loader)}/fd")
         # 1 and 2 are whatever the tests were given. Images open and close meanwhile.
         opened = [os.path.realpath(link) for link in folder.iterdir() if link.name not in ("1", "2")]
-    assert any("pipe:" in name for name in opened)
-    assert not any("socket:" in name for name in opened)
+        assert any("pipe:" in name for name in opened)
+        assert not any("socket:" in name for name in opened)
+
+        os.kill(node_pid(loader), signal.SIGKILL)
+        with pytest.raises(maskline.MasklineError, match=r"NODE_DIED.*signal 9"):
+            list(batches)
+    with pytest.raises(maskline.MasklineError, match="LOADER_CLOSED"):
+        iter(loader)

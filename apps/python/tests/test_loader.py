@@ -1,5 +1,4 @@
 import json
-import os
 import pickle
 import shutil
 import subprocess
@@ -12,12 +11,6 @@ from PIL import Image
 from pycocotools.coco import COCO
 from safetensors.numpy import load_file
 from support import BIG_ID, CATEGORY_IDS, CHECKOUT, digest, open_loader
-
-
-@pytest.fixture(scope="module")
-def epochs(shapes):
-    with open_loader(shapes, workers=2) as loader:
-        return [[digest(batch) for batch in loader] for _ in range(3)]
 
 
 def test_batches_hold_what_pillow_and_pycocotools_read(shapes):
@@ -40,51 +33,78 @@ def test_batches_hold_what_pillow_and_pycocotools_read(shapes):
     assert seen == [*range(100, 111), BIG_ID]
 
 
-def test_batches_and_checkpoints_equal_the_command_lines(shapes, tmp_path):
+def test_batches_and_checkpoints_equal_the_command_lines(shapes, loader, tmp_path):
     flags = ["--recipe", "lsj", "--set", "size=192", "--batch-size", "2", "--seed", "3", "--workers", "0"]
     output = ["--max-batches", "2", "--out", tmp_path / "out", "--checkpoint", tmp_path / "at.json"]
     subprocess.run(["node", CHECKOUT / "apps/cli/bin/maskline.cjs", "run", shapes, *flags, *output], check=True)
-    with open_loader(shapes) as loader:
-        for batch in islice(loader, 2):
-            stored = load_file(tmp_path / f"out/batch-{batch.step:06}.safetensors")
-            for name in ("images", "masks", "boxes", "labels", "crowd", "offsets", "sizes", "keypoints"):
-                assert np.array_equal(getattr(batch, name), stored[name])
-        assert loader.state_dict() == json.loads((tmp_path / "at.json").read_text())
+    for batch in islice(loader, 2):
+        stored = load_file(tmp_path / f"out/batch-{batch.step:06}.safetensors")
+        for name in ("images", "masks", "boxes", "labels", "crowd", "offsets", "sizes", "keypoints"):
+            assert np.array_equal(getattr(batch, name), stored[name])
+    assert loader.state_dict() == json.loads((tmp_path / "at.json").read_text())
 
 
-def test_each_loop_reads_a_whole_new_epoch(shapes, epochs):
-    assert [len(epoch) for epoch in epochs] == [6, 6, 6]
+def test_each_loop_reads_a_whole_new_epoch(loader, epochs):
+    assert {len(epoch) for epoch in epochs} == {6}
     assert epochs[0] != epochs[1]
-    with open_loader(shapes) as loader:
-        abandoned = iter(loader)
-        assert digest(next(abandoned)) == epochs[0][0]
-        assert [digest(batch) for batch in loader] == epochs[1]
-        with pytest.raises(maskline.MasklineError, match="STALE_LOOP"):
-            next(abandoned)
-        assert loader.epoch == 2
-        next(iter(loader))
-        loader.set_epoch(2)
-        assert [digest(batch) for batch in loader] == epochs[2]
-        loader.set_epoch(np.int64(0))
-        assert [digest(batch) for batch in loader] == epochs[0]
+    abandoned = iter(loader)
+    assert digest(next(abandoned)) == epochs[0][0]
+    assert [digest(batch) for batch in loader] == epochs[1]
+    with pytest.raises(maskline.MasklineError, match="STALE_LOOP"):
+        next(abandoned)
+    assert loader.epoch == 2
+    next(iter(loader))
+    loader.set_epoch(2)
+    assert [digest(batch) for batch in loader] == epochs[2]
+    loader.set_epoch(np.int64(0))
+    assert [digest(batch) for batch in loader] == epochs[0]
 
 
-def test_a_state_counts_the_batches_that_the_loop_was_given(shapes, epochs):
-    with open_loader(shapes, workers=1) as loader:
-        loader.set_epoch(1)
-        assert len(list(islice(loader, 2))) == 2
-    state = json.loads(json.dumps(loader.state_dict()))
+def test_a_state_counts_the_batches_that_the_loop_was_given(shapes, loader, epochs):
+    with open_loader(shapes, workers=1) as earlier:
+        earlier.set_epoch(1)
+        assert len(list(islice(earlier, 2))) == 2
+    state = json.loads(json.dumps(earlier.state_dict()))
     assert (state["epoch"], state["batch"]) == (1, 2)
-    with open_loader(shapes, shared_memory=False) as loader:
-        next(iter(loader))
-        loader.load_state_dict(state)
-        loader.set_epoch(1)
-        assert [digest(batch) for batch in loader] == epochs[1][2:]
-        batches = iter(loader)
-        first = digest(next(batches))
-        with pytest.raises(maskline.MasklineError, match=r"CHECKPOINT_MISMATCH.*seed was 4"):
-            loader.load_state_dict({**state, "fingerprint": {**state["fingerprint"], "seed": 4}})
-        assert [first, *map(digest, batches)] == epochs[2]
+    next(iter(loader))
+    loader.load_state_dict(state)
+    loader.set_epoch(1)
+    assert [digest(batch) for batch in loader] == epochs[1][2:]
+    batches = iter(loader)
+    first = digest(next(batches))
+    with pytest.raises(maskline.MasklineError, match=r"CHECKPOINT_MISMATCH.*seed was 4"):
+        loader.load_state_dict({**state, "fingerprint": {**state["fingerprint"], "seed": 4}})
+    assert [first, *map(digest, batches)] == epochs[2]
+
+
+def test_epochs_that_are_cut_short_resume_exactly_as_the_manual_saves_them(loader, epochs):
+    def train(steps):
+        seen, states = [], []
+        for epoch in range(loader.epoch, 4):
+            seen.append([digest(batch) for batch in islice(loader, steps)])
+            loader.set_epoch(epoch + 1)
+            states.append(json.loads(json.dumps(loader.state_dict())))
+        return seen, states
+
+    for steps in (3, 6):
+        loader.set_epoch(0)
+        seen, states = train(steps)
+        assert seen == [epoch[:steps] for epoch in epochs[:4]]
+        loader.load_state_dict(states[1])
+        assert train(steps) == (seen[2:], states[2:])
+
+
+def test_each_warning_is_logged_once(tmp_path, caplog):
+    for folder in ("images", "labels"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "classes.txt").write_text("cat\n")
+    for index in range(3):
+        Image.fromarray(np.full((16, 16), 4000, np.uint16)).save(tmp_path / f"images/{index}.png")
+        (tmp_path / f"labels/{index}.txt").write_text("0 0.5 0.5 0.5 0.5\n")
+    with open_loader(tmp_path, recipe="identity", masks="dense", batch_size=1) as loader:
+        assert len([*loader, *loader]) == 6
+    assert sorted(message.split(": ")[1] for message in caplog.messages) == ["MASK_FROM_BOX", "SIXTEEN_BIT_IMAGE"]
+    assert loader.stats()["warnings"]["MASK_FROM_BOX"]["count"] == 6
 
 
 @pytest.fixture
@@ -106,43 +126,14 @@ def test_an_error_has_its_code_and_sample_and_comes_at_its_batch(damaged):
     assert error.code in str(error) and "11.png" in str(error)
 
 
-def test_skipping_the_last_image_does_not_run_into_the_next_epoch(damaged):
+def test_skipping_the_last_image_does_not_run_into_the_next_epoch(damaged, caplog):
     with open_loader(damaged, eval=True, batch_size=1, on_error="skip") as loader:
         for epoch in range(2):
             assert [batch.epoch for batch in loader] == [epoch] * 11
+            assert len(caplog.messages) == 1
     only_bad = open_loader(damaged, eval=True, on_error="skip", rank=11, world_size=12)
     with only_bad, pytest.raises(maskline.MasklineError, match="NO_USABLE_SAMPLE"):
         list(only_bad)
-
-
-@pytest.mark.parametrize(
-    ("given", "message"),
-    [
-        ({"options": {"sise": 64}}, "UNKNOWN_OPTION.*sise"),
-        ({"recipe": "nothing"}, "BAD_OPTION.*lsj"),
-        ({"options": {"size": float("nan")}}, "must be JSON"),
-        ({"workers": -1}, "workers must be"),
-        ({"timeout": 0}, "timeout must be"),
-        ({"compact": True}, "compact must be"),
-        ({"world_size": 2}, "rank must be"),
-    ],
-)
-def test_wrong_options_are_refused_at_once(shapes, given, message):
-    with pytest.raises(maskline.MasklineError, match=message):
-        open_loader(shapes, **given)
-
-
-def test_ranks_and_workers_come_from_the_environment(shapes, monkeypatch):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
-    for name, value in {"RANK": "3", "WORLD_SIZE": "8", "LOCAL_WORLD_SIZE": "4"}.items():
-        monkeypatch.setenv(name, value)
-    with open_loader(shapes, eval=True, workers=None) as loader:
-        assert loader.workers == 2
-        assert [batch.image_ids for batch in loader] == [[103, BIG_ID]]
-    with open_loader(shapes, eval=True, world_size=1) as loader:
-        assert (loader.rank, len(loader)) == (0, 6)
-    with open_loader(shapes, eval=True, rank=12, world_size=13) as loader:
-        assert (len(loader), list(loader), loader.epoch) == (0, [], 1)
 
 
 def test_a_missing_or_old_node_says_what_to_install(shapes, monkeypatch, tmp_path):

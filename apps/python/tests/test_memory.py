@@ -1,5 +1,3 @@
-import logging
-
 import maskline
 import numpy as np
 import pytest
@@ -21,28 +19,20 @@ export default { transforms: resize({ size: 64 }), collate: { ...plain, assemble
 IMAGE_BYTES = 2 * 3 * 192 * 192 * 4
 
 
-def test_a_tight_budget_changes_no_byte_and_reads_nothing_ahead(shapes):
-    with open_loader(shapes) as loader:
-        expected = [digest(batch) for batch in loader]
+def test_a_tight_budget_changes_no_byte_and_reads_nothing_ahead(shapes, epochs):
     with open_loader(shapes, workers=None, memory_budget=2.0 * IMAGE_BYTES) as loader:
         assert loader.workers == 1
-        assert [(digest(batch), loader._ahead) for batch in loader] == [(each, None) for each in expected]
+        assert [(digest(batch), loader._ahead) for batch in loader] == [(each, None) for each in epochs[0]]
 
 
-def test_a_batch_past_the_budget_is_refused(shapes):
-    with open_loader(shapes, memory_budget=IMAGE_BYTES) as loader, pytest.raises(maskline.MasklineError) as raised:
-        list(loader)
-    assert raised.value.code == "OVER_BUDGET"
-    with pytest.raises(maskline.MasklineError, match="memory_budget must be"):
-        open_loader(shapes, memory_budget="1GB")
-
-
-def test_allow_mismatch_says_what_it_let_through(shapes, caplog):
-    with open_loader(shapes, allow_mismatch=True) as loader, caplog.at_level(logging.WARNING, "maskline"):
+def test_allow_mismatch_says_what_it_let_through_and_a_batch_past_the_budget_is_refused(shapes, caplog):
+    with open_loader(shapes, memory_budget=IMAGE_BYTES, allow_mismatch=True) as loader:
         state = loader.state_dict()
         state["fingerprint"]["seed"] = 4
         loader.load_state_dict(state)
-    assert "seed was 4 and is 3" in caplog.text
+        assert "seed was 4 and is 3" in caplog.text
+        with pytest.raises(maskline.MasklineError, match="OVER_BUDGET"):
+            list(loader)
 
 
 def test_a_wrapped_collator_runs_on_the_compact_path(shapes, tmp_path):

@@ -15,7 +15,9 @@ def torchrun(*arguments):
         port = probe.getsockname()[1]
     address = ["--master_addr", LOOPBACK, "--master_port", str(port), "--local_addr", LOOPBACK]
     job = Path(__file__).with_name("ranked_job.py")
-    command = [sys.executable, "-m", "torch.distributed.run", "--nproc_per_node", "2", *address, job, *arguments]
+    # Forked ranks share the launcher's import of torch, which takes longer than all their work.
+    ranks = ["--nproc_per_node", "2", "--start_method", "fork", "--run_path"]
+    command = [sys.executable, "-m", "torch.distributed.run", *ranks, *address, job, *arguments]
     interface = "lo" if sys.platform == "linux" else "lo0"
     with subprocess.Popen(command, env={**os.environ, "GLOO_SOCKET_IFNAME": interface}) as process:
         try:
@@ -26,15 +28,14 @@ def torchrun(*arguments):
 
 
 def test_two_ranks_finish_resume_and_merge_results(shapes, tmp_path):
-    reports = {}
-    for phase in ("first", "resumed"):
-        torchrun(shapes, tmp_path, phase)
-        reports[phase] = [json.loads((tmp_path / f"{phase}-{rank}.json").read_text()) for rank in range(2)]
-    for first, resumed in zip(reports["first"], reports["resumed"], strict=True):
+    torchrun(shapes, tmp_path)
+    reports = [json.loads((tmp_path / f"{rank}.json").read_text()) for rank in range(2)]
+    for report in reports:
+        first = report["first"]
         assert len(first["seen"]) == 6
         assert all(len(batch["counts"]) == 2 and min(batch["counts"]) > 0 for batch in first["seen"])
         assert sum(first["skipped"].values()) > 0
-        assert resumed["seen"] == first["seen"][1:]
-    assert len({batch["digest"] for report in reports["first"] for batch in report["seen"]}) == 12
+        assert report["resumed"]["seen"] == first["seen"][1:]
+    assert len({batch["digest"] for report in reports for batch in report["first"]["seen"]}) == 12
     merged = json.loads((tmp_path / "results.json").read_text())
     assert sorted(entry["image_id"] for entry in merged) == [*range(100, 111), BIG_ID]

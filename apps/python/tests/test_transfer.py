@@ -49,11 +49,8 @@ def endless(loader):
 
 
 @pytest.fixture(scope="module")
-def expected(shapes):
-    with open_loader(shapes, shared_memory=False) as loader:
-        batches = list(islice(endless(loader), 30))
-    assert not any(is_shared(batch.images) for batch in batches)
-    return [digest(batch) for batch in batches]
+def expected(epochs):
+    return list(chain.from_iterable(epochs))
 
 
 @pytest.mark.parametrize("workers", [0, 2])

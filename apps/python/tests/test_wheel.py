@@ -4,7 +4,7 @@ import sys
 import zipfile
 
 import pytest
-from support import CHECKOUT, digest, open_loader
+from support import CHECKOUT
 
 PIPELINE = """
 import { recipeUrl } from 'maskline';
@@ -31,10 +31,7 @@ except maskline.MasklineError as error:
 
 
 @pytest.mark.wheel
-def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, tmp_path, monkeypatch):
-    with open_loader(shapes) as loader:
-        expected = digest(next(iter(loader)))
-
+def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, epochs, tmp_path, monkeypatch):
     def run(*command, cwd=tmp_path):
         return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
 
@@ -57,4 +54,4 @@ def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, tmp_path, 
     run(python, "-m", "pip", "install", "--no-compile", wheel)
     shutil.copy(CHECKOUT / "apps/python/tests/support.py", tmp_path)
     (tmp_path / "pipeline.mjs").write_text(PIPELINE)
-    assert run(python, "-c", READER, shapes).split() == [expected, "TORCH_NOT_FOUND"]
+    assert run(python, "-c", READER, shapes).split() == [epochs[0][0], "TORCH_NOT_FOUND"]

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any
 
 import torch
 from torch import Tensor
 
+from ._arguments import LABELS, checked, per_channel
 from ._batch_data import BatchData, Labels
 from ._device import as_chw, clear_padding, unpack_bits
 from ._errors import MasklineError, bad_option
@@ -26,7 +28,7 @@ def to_torchvision(batch: BatchData, labels: Labels) -> tuple[list[Tensor], list
 
 
 def to_detr(batch: BatchData, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
-    pixels = _rgb(batch, mean, std)
+    pixels = _rgb(batch, per_channel("mean", mean), per_channel("std", std))
     real = torch.ones_like(pixels[:, 0], dtype=torch.int64)
     for padded in (pixels, real):
         clear_padding(padded, batch.sizes.tolist())
@@ -62,12 +64,17 @@ def _targets(batch: BatchData, labels: Labels) -> Iterator[tuple[int, int, dict[
     offsets = batch.offsets.tolist()
     for image, (height, width) in enumerate(batch.sizes.tolist()):
         start, end = offsets[image : image + 2]
-        kept = [index for index in range(start, end) if not batch._is_crowd[index]]
-        # A slice copies nothing.
-        chosen = slice(start, end) if len(kept) == end - start else torch.tensor(kept, dtype=torch.int64)
-        target = {name: column[chosen] for name, column in columns.items()}
+        crowds = [index for index in range(start, end) if batch._is_crowd[index]]
+        target = {name: _rows_between(column, start, end, crowds) for name, column in columns.items()}
         target["boxes"] = _xyxy(target["boxes"], batch.format.boxes, height, width)
         yield height, width, target
+
+
+def _rows_between(column: Tensor, start: int, end: int, left_out: Sequence[int]) -> Tensor:
+    """By slices: an index would have to go to the device first, and that waits for all work queued there."""
+    if not left_out:
+        return column[start:end]
+    return torch.cat([column[before + 1 : after] for before, after in pairwise([start - 1, *left_out, end])])
 
 
 def _dense_masks(batch: BatchData) -> Any:
@@ -80,8 +87,7 @@ def _dense_masks(batch: BatchData) -> Any:
 
 
 def _labels(batch: BatchData, wanted: Labels) -> Tensor:
-    if wanted not in ("index", "from-one", "id"):
-        raise bad_option("labels", "one of index, from-one, id", wanted)
+    checked("labels", wanted, LABELS)
     labels, given = torch.as_tensor(batch.labels).long(), batch.format.labels
     if wanted == given:
         return labels
@@ -89,7 +95,7 @@ def _labels(batch: BatchData, wanted: Labels) -> Tensor:
         return labels + 1 if wanted == "from-one" else labels - 1
     if not all(isinstance(one, int) for one in batch._category_ids):
         raise bad_option("every category id", "an integer, to be used as a label", batch._category_ids)
-    ids = torch.tensor(batch._category_ids, dtype=torch.int64, device=labels.device)
+    ids = torch.tensor(batch._category_ids, dtype=torch.int64).to(labels.device, non_blocking=labels.is_cuda)
     if wanted == "id":
         return ids[labels - int(given == "from-one")]
     return (labels[:, None] == ids).long().argmax(1) + int(wanted == "from-one")

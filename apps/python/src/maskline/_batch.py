@@ -50,4 +50,4 @@ class Batch(BatchData):
         """
         from ._adapters import to_detr
 
-        return to_detr(self, labels or self.format.labels, mean, std)
+        return to_detr(self, self.format.labels if labels is None else labels, mean, std)

@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 # A NumPy array, or a torch tensor if the loader has a device.
 Array: TypeAlias = Any
 Id: TypeAlias = int | str
@@ -61,3 +64,16 @@ class BatchData:
     keypoints: Array | None = None
     extra: Mapping[str, Array] = field(default_factory=dict)
     """What the collator's hooks added, such as anchor targets."""
+
+
+def to_numpy(values: Any) -> NDArray[Any]:
+    """What is no array of numbers, such as a ragged list, gets a dtype that is not a number's."""
+    if hasattr(values, "detach"):
+        # NumPy has no bfloat16.
+        values = values.detach().cpu()
+        values = values.float() if values.is_floating_point() and values.element_size() < 4 else values
+        values = values.numpy()
+    try:
+        return np.asarray(values)
+    except ValueError:
+        return np.asarray(None)

@@ -67,6 +67,10 @@ class Connection:
         self._jobs.put(job)
         return future
 
+    @property
+    def is_open(self) -> bool:
+        return self._closed is None
+
     def expect_open(self) -> None:
         if self._closed:
             raise MasklineError(self._closed.code, self._closed.message)

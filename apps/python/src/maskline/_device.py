@@ -34,13 +34,21 @@ class Uploader:
     def start(self, arrays: Arrays) -> Upload:
         """Runs on the connection's thread, while the caller trains on the batch before."""
         tensors = {name: torch.from_numpy(array) for name, array in arrays.items()}
-        moving = tensors.keys() - STAY_ON_CPU
         if self._stream is None:
-            return Upload({**tensors, **{name: tensors[name].to(self.device) for name in moving}}, self.device)
+            # Only CUDA may be used from two threads at once. Other devices get their batch in `finish`.
+            return Upload(tensors, self.device)
         with torch.cuda.device(self.device), torch.cuda.stream(self._stream):
-            # Pinning copies, which frees the segment. torch reuses a pinned block only after its upload has ended.
-            moved = {name: tensors[name].pin_memory().to(self.device, non_blocking=True) for name in moving}
-            return Upload({**tensors, **moved}, self.device, self._stream.record_event())
+            for name in tensors.keys() - STAY_ON_CPU:
+                # Pinning copies, which frees the segment. torch reuses a pinned block only after its upload has ended.
+                tensors[name] = pinned(tensors[name]).to(self.device, non_blocking=True)
+            return Upload(tensors, self.device, self._stream.record_event())
+
+
+def pinned(tensor: Tensor) -> Tensor:
+    """`Tensor.pin_memory` would copy with all of torch's threads, on the cores that the workers need."""
+    copy = torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu", pin_memory=True)
+    copy.numpy()[...] = tensor.numpy()
+    return copy
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,9 @@ class Upload:
     def finish(self, batch_format: BatchFormat, steps: Mapping[str, bool]) -> tuple[dict[str, Tensor], BatchFormat]:
         """Runs on the caller's thread and stream, so only the batch in use takes its full size on the device."""
         tensors = dict(self.tensors)
-        if self.done is not None:
+        if self.done is None:
+            tensors |= {name: tensors[name].to(self.device) for name in tensors.keys() - STAY_ON_CPU}
+        else:
             stream = torch.cuda.current_stream(self.device)
             stream.wait_event(self.done)
             for name in tensors.keys() - STAY_ON_CPU:

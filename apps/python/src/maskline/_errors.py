@@ -1,6 +1,10 @@
 from __future__ import annotations
 
+import reprlib
 from typing import Any
+
+LONGEST_VALUE = 80
+LONGEST_MESSAGE = 1600
 
 
 class MasklineError(Exception):
@@ -30,7 +34,11 @@ class MasklineError(Exception):
 
 
 def error_from_node(fields: dict[str, Any]) -> MasklineError:
-    error = MasklineError(fields["code"], fields["reason"], fields.get("kind", "run"))
+    reason, half = fields["reason"], LONGEST_MESSAGE // 2
+    # It may quote an option of any size, which `actual` still holds. Causes come first, and advice last.
+    if len(reason) > LONGEST_MESSAGE:
+        reason = f"{reason[:half]} ... {reason[-half:]}"
+    error = MasklineError(fields["code"], reason, fields.get("kind", "run"))
     error.stage, error.file = fields.get("stage"), fields.get("file")
     error.image_id, error.annotation_id = fields.get("imageId"), fields.get("annotationId")
     error.expected, error.actual = fields.get("expected"), fields.get("actual")
@@ -41,6 +49,19 @@ def error_from_node(fields: dict[str, Any]) -> MasklineError:
 
 
 def bad_option(name: str, expected: str, actual: object) -> MasklineError:
-    error = MasklineError("BAD_OPTION", f"{name} must be {expected}, but is {actual!r}")
+    error = MasklineError("BAD_OPTION", f"{name} must be {expected}, but is {describe(actual)}")
     error.expected, error.actual = expected, actual
     return error
+
+
+def describe(value: object) -> str:
+    """Short, whatever the value holds."""
+    kind = type(value).__name__
+    shape = getattr(value, "shape", None)
+    if isinstance(shape, tuple) and shape:
+        return f"of type {kind} and shape {list(shape)}"
+    if isinstance(value, str | bytes | dict | list | tuple | set):
+        text = repr(value[: LONGEST_VALUE + 1]) if isinstance(value, str | bytes) else reprlib.repr(value)
+        return text if len(text) <= LONGEST_VALUE else f"a {kind} of length {len(value)}"
+    text = repr(value)
+    return text if len(text) <= LONGEST_VALUE and not text.startswith("<") else f"of type {kind}"

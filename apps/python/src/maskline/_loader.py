@@ -1,23 +1,36 @@
 from __future__ import annotations
 
 import copy
-import logging
 import math
-import operator
 import os
 import time
 import weakref
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from functools import partial
-from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal
 
+from ._arguments import (
+    BYTES,
+    FLAG,
+    INTEGER,
+    NAME,
+    NUMBER,
+    PATH,
+    SECONDS,
+    checked,
+    given,
+    integer,
+    json_object,
+    optional,
+    optional_integer,
+)
 from ._batch import Batch
 from ._connection import Connection
 from ._delivery import Delivery, receive, snake_case
-from ._errors import MasklineError, bad_option
-from ._ranks import MOST_WORKERS, host_cores, resolve_rank, share_of_cores
+from ._errors import MasklineError, bad_option, describe
+from ._log import OncePerCode, warn
+from ._ranks import MOST_WORKERS, Ranks, host_cores, share_of_cores, spread_over_ranks
 from ._segments import SEGMENT_BYTES
 
 if TYPE_CHECKING:
@@ -29,8 +42,8 @@ Path = str | os.PathLike[str]
 
 # Beyond Node's prefetch: the batch being read, the one read ahead, and a few that the caller may hold.
 SPARE_SEGMENTS = 8
-
-logger = logging.getLogger("maskline")
+MOST_PREFETCH = 1024
+MOST_RANKS = MOST_EPOCHS = 2**31
 
 
 class Loader:
@@ -71,60 +84,56 @@ class Loader:
         compact: bool | None = None,
         shared_memory: bool = True,
     ) -> None:
-        self.rank, self.world_size = resolve_rank(rank, world_size)
-        # Node chooses the default, but its thread pool and the shared file must be sized before it starts.
-        most_workers = share_of_cores() if workers is None else _count("workers", workers, MOST_WORKERS)
-        if memory_budget is not None and not (isinstance(memory_budget, Real) and 1 <= memory_budget < math.inf):
-            raise bad_option("memory_budget", "a positive number of bytes, or None", memory_budget)
-        ahead = 2 * most_workers + 1 if prefetch is None else _count("prefetch", prefetch, 1024)
-        if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
-            raise bad_option("timeout", "a positive number of seconds, or None", timeout)
+        evaluation = bool(optional("eval", eval, FLAG))
+        rank = optional_integer("rank", rank, 0, MOST_RANKS)
+        self._ranks = Ranks(rank, optional_integer("world_size", world_size, 1, MOST_RANKS), evaluation=evaluation)
+        timeout = optional("timeout", timeout, SECONDS)
+        self._options = given(
+            options=json_object("options", options),
+            collate=given(masks=optional("masks", masks, NAME)),
+            evaluation=evaluation,
+            batchSize=checked("batch_size", batch_size, INTEGER),
+            seed=optional("seed", seed, INTEGER),
+            shuffle=optional("shuffle", shuffle, FLAG),
+            repeatThreshold=optional("repeat_threshold", repeat_threshold, NUMBER),
+            workers=optional_integer("workers", workers, 0, MOST_WORKERS),
+            prefetch=optional_integer("prefetch", prefetch, 0, MOST_PREFETCH),
+            memoryBudget=optional("memory_budget", memory_budget, BYTES),
+            onError=optional("on_error", on_error, NAME),
+            errorBudget=optional("error_budget", error_budget, NUMBER),
+            timeout=None if timeout is None or timeout == math.inf else timeout * 1000,
+            allowMismatch=optional("allow_mismatch", allow_mismatch, FLAG),
+        )
+        data = given(
+            images=optional("images", images, PATH),
+            format=optional("format", format, NAME),
+            split=optional("split", split, NAME),
+            onError=on_error,
+        )
+        self._request = given(
+            dataset=optional("dataset", dataset, PATH),
+            dataOptions={**json_object("data_options", data_options), **data},
+            recipe=optional("recipe", recipe, NAME),
+            pipeline=optional("pipeline", pipeline, PATH),
+        )
+        self._shares_memory = optional("shared_memory", shared_memory, FLAG)
+        compact = optional("compact", compact, FLAG)
         self._uploader = None if device is None else _create_uploader(device)
         if compact and self._uploader is None:
             raise bad_option("compact", "False without a device, since torch finishes such batches", compact)
         if compact is None:
             compact = self._uploader is not None and self._uploader.device.type != "cpu"
-        loader_options = _given(
-            options=dict(options or {}),
-            collate=_given(masks=masks),
-            evaluation=eval,
-            batchSize=batch_size,
-            seed=seed,
-            shuffle=shuffle,
-            repeatThreshold=repeat_threshold,
-            rank=self.rank,
-            worldSize=self.world_size,
-            workers=None if workers is None else most_workers,
-            prefetch=prefetch,
-            memoryBudget=memory_budget,
-            onError=on_error,
-            errorBudget=error_budget,
-            timeout=timeout and timeout * 1000,
-            allowMismatch=allow_mismatch,
-        )
-        data = {**(data_options or {}), **_given(images=images, format=format, split=split, onError=on_error)}
-        request = _given(dataset=dataset, dataOptions=data, recipe=recipe, pipeline=pipeline, compact=compact)
+        self._request["compact"] = compact
+        self._folder = os.getcwd()
 
-        self._connection = Connection(
-            workers=most_workers,
-            has_pipeline_file=pipeline is not None,
-            segment_count=ahead + SPARE_SEGMENTS if shared_memory else 0,
-        )
-        self._finalizer = weakref.finalize(self, self._connection.close)
-        if file := self._connection.segments:
-            request["sharedFile"] = {"descriptor": file.descriptor, "count": file.count, "segmentBytes": SEGMENT_BYTES}
-        try:
-            opened = self._connection.call("open", {**request, "cores": host_cores(), "loader": loader_options})
-        except BaseException:
-            self.close()
-            raise
-
+        opened = self._open()
         self.workers: int = opened["workers"]
         self.categories: list[dict[str, Any]] = opened["categories"]
         """Each has an `id` and a `name`. By default a label is an index into this."""
         self.findings: list[dict[str, Any]] = opened["findings"]
         self._category_ids = tuple(category["id"] for category in self.categories)
         self._length: int = opened["length"]
+        self._length_was_read = False
         self._stats: dict[str, Any] = opened["stats"]
         self._waited_seconds = 0.0
         self._checkpoint: dict[str, Any] = opened["checkpoint"]
@@ -133,15 +142,21 @@ class Loader:
         self._epoch_begun = False
         self._ahead: Future[Delivery] | None = None
         self._loop = object()
-        for finding in self.findings if self.rank == 0 else []:
-            logger.warning("maskline: {code} ({count}): {message} {advice}".format_map(finding))
+        self._log = OncePerCode()
+        for finding in self.findings if self._ranks.place.rank == 0 else []:
+            warn("{code} ({count})".format_map(finding), "{message} {advice}".format_map(finding))
+        self._log.told.update(finding["code"] for finding in self.findings)
+        self._follow_ranks()
 
     def __len__(self) -> int:
         """The batches of a whole epoch on this rank."""
+        self._follow_ranks()
+        self._length_was_read = True
         return self._length
 
     def __iter__(self) -> Iterator[Batch]:
         self._connection.expect_open()
+        self._follow_ranks()
         if self._epoch_begun:
             self._seek(self._epoch + 1)
         self._loop = object()
@@ -154,24 +169,48 @@ class Loader:
         self.close()
 
     @property
+    def rank(self) -> int:
+        self._follow_ranks()
+        return self._ranks.place.rank
+
+    @property
+    def world_size(self) -> int:
+        self._follow_ranks()
+        return self._ranks.place.world_size
+
+    @property
     def epoch(self) -> int:
         """Of the next batch."""
         return self._epoch
 
     def set_epoch(self, epoch: int) -> None:
         """Moves to the start of an epoch. Straight after `load_state_dict` into that epoch, it keeps the place."""
-        if _count("epoch", epoch, 2**31) != self._epoch or self._epoch_begun:
+        epoch = int(checked("epoch", epoch, integer(0, MOST_EPOCHS)))
+        self._follow_ranks()
+        if epoch != self._epoch or self._epoch_begun:
             self._seek(epoch)
 
     def state_dict(self) -> dict[str, Any]:
-        """The place after the last batch that a loop was given, as JSON. It also works after an error or `close()`."""
+        """The place after the last batch that a loop was given, as JSON. It also works after an error or `close()`.
+
+        After a `break`, that place is inside the broken epoch: call `set_epoch(epoch + 1)` first to save the next.
+        """
         return copy.deepcopy(self._checkpoint)
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         """The next loop reads the rest of that epoch. A state of another dataset, pipeline or options is refused."""
         if not isinstance(state, Mapping):
             raise bad_option("the state", "what state_dict() gave", state)
-        self._seek(dict(state))
+        # A trainer's whole checkpoint is an easy slip, and its weights must not be sent to Node as JSON.
+        if "format" not in state:
+            reason = f"this is not a Maskline checkpoint: its keys are {describe(list(state))}"
+            raise MasklineError("BAD_CHECKPOINT", f"{reason}; give what the loader's state_dict() gave")
+        world_size = self.world_size
+        spread = spread_over_ranks(dict(state), world_size) if self._ranks.is_inferred else None
+        self._seek(spread or dict(state))
+        if spread:
+            text = f"the state is of one rank, and this run has {world_size}; they share the rest of that epoch"
+            warn("CHECKPOINT_OF_ONE_RANK", f"{text}, and an epoch now has {self._length} steps")
 
     def stats(self) -> dict[str, Any]:
         """Counts and times up to the last batch. `waited_milliseconds` is the time that loops waited for batches."""
@@ -182,6 +221,56 @@ class Loader:
         """Ends the Node process. Batches stay valid."""
         self._ahead = None
         self._finalizer()
+
+    def _open(self) -> dict[str, Any]:
+        # Node chooses the default, but its thread pool and the shared file must be sized before it starts.
+        most_workers = self._options["workers"] if "workers" in self._options else share_of_cores()
+        ahead = self._options.get("prefetch", 2 * most_workers + 1)
+        self._connection = Connection(
+            workers=most_workers,
+            has_pipeline_file="pipeline" in self._request,
+            segment_count=ahead + SPARE_SEGMENTS if self._shares_memory else 0,
+        )
+        self._finalizer = weakref.finalize(self, self._connection.close)
+        rank, world_size = self._ranks.place
+        loader = {**self._options, "rank": rank, "worldSize": world_size}
+        request = {**self._request, "cores": host_cores(), "loader": loader}
+        if file := self._connection.segments:
+            request["sharedFile"] = {"descriptor": file.descriptor, "count": file.count, "segmentBytes": SEGMENT_BYTES}
+        try:
+            return self._connection.call("open", request)
+        except BaseException:
+            self.close()
+            raise
+
+    def _follow_ranks(self) -> None:
+        """A process group may start after the loader is made, as it does under Lightning."""
+        if not self._connection.is_open:
+            return
+        if self._ranks.follow_process_group():
+            self._reopen()
+        if doubt := self._ranks.doubt():
+            self._log.warn(*doubt)
+
+    def _reopen(self) -> None:
+        """Starts Node anew as another rank, at the same place in the epoch."""
+        state, begun, length = self._checkpoint, self._epoch_begun, self._length
+        self.close()
+        # Trainers may have changed the working folder since.
+        for paths in (self._request, self._request["dataOptions"]):
+            for name in paths.keys() & {"dataset", "pipeline", "images"}:
+                paths[name] = os.path.join(self._folder, paths[name])
+        opened = self._open()
+        self.workers, self._length = opened["workers"], opened["length"]
+        try:
+            self._seek(spread_over_ranks(state, self._ranks.place.world_size) or state)
+        except MasklineError:
+            self.close()
+            raise
+        self._epoch_begun = begun
+        if self._length_was_read or state["epoch"] or state["batch"]:
+            text = f"the loader was used before the process group started, and is now {self._ranks.place}"
+            warn("RANK_CHANGED", f"{text}; len(loader) was {length} and is {self._length}")
 
     def _read_epoch(self, loop: object) -> Iterator[Batch]:
         epoch = self._epoch
@@ -206,6 +295,8 @@ class Loader:
         started = time.perf_counter()
         delivery = self._ahead.result()
         self._waited_seconds += time.perf_counter() - started
+        for code, warning in delivery.header["stats"]["warnings"].items():
+            self._log.warn(code, warning["message"])
         return delivery
 
     def _take_next(self) -> Batch:
@@ -229,7 +320,7 @@ class Loader:
             self.close()
             raise
         for mismatch in moved["mismatches"]:
-            logger.warning("maskline: CHECKPOINT_MISMATCH: allow_mismatch let through that %s", mismatch)
+            warn("CHECKPOINT_MISMATCH", f"allow_mismatch let through that {mismatch}")
 
     def _move_to(self, checkpoint: dict[str, Any]) -> None:
         self._checkpoint = checkpoint
@@ -237,16 +328,6 @@ class Loader:
         self._epoch_begun = False
         self._ahead = None
         self._loop = object()
-
-
-def _given(**options: Any) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
-
-
-def _count(name: str, value: int, most: int) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__") or not 0 <= value <= most:
-        raise bad_option(name, f"an integer from 0 to {most}", value)
-    return operator.index(value)
 
 
 def _create_uploader(device: str | torch.device) -> Uploader:

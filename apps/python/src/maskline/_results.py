@@ -5,18 +5,21 @@ from __future__ import annotations
 import json
 import os
 import pathlib
-import sys
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arguments import FLAG, LABELS, NAME, NUMBER, PATH, checked, given, one_of, optional, optional_integer
 from ._batch import Batch
-from ._batch_data import Boxes, Labels
-from ._errors import MasklineError
+from ._batch_data import Boxes, Labels, to_numpy
+from ._detr import Head, HeadKind, detections, infer_head, known_head, read_outputs
+from ._errors import MasklineError, bad_option, describe
 from ._loader import Loader, Path
+from ._log import OncePerCode
+from ._ranks import torch_distributed
 
 Entries = list[dict[str, Any]]
 
@@ -28,9 +31,23 @@ class CocoResults:
     """
 
     def __init__(self, loader: Loader) -> None:
+        if not hasattr(loader, "_connection"):
+            raise bad_option("loader", "a maskline.Loader", loader)
         self._loader = loader
         self.entries: Entries = []
         """This rank's results so far."""
+        self.dropped = 0
+        """This rank's detections that were left out, since their boxes have no area on the image."""
+        self._log = OncePerCode()
+        # For each epoch and step that was added, the loader's loop at that time.
+        self._added: dict[int, dict[int, object]] = {}
+        self._inferred_head: Head | None = None
+
+    def reset(self) -> None:
+        """Forgets all results, for the next validation."""
+        self.entries, self.dropped = [], 0
+        self._log = OncePerCode()
+        self._inferred_head = None
 
     def add(
         self,
@@ -50,25 +67,30 @@ class CocoResults:
         others. It may have `keypoints` [N,K,3], and `masks` [N,H,W] or [N,1,H,W], which are probabilities if they
         are floats. `masks_over` says what a mask covers: the canvas, the image without padding, or its own box.
         """
-        if isinstance(predictions, Mapping) or len(predictions) != len(batch):
-            raise MasklineError("BAD_PREDICTION", f"predictions must be a list of {len(batch)}, one for each image")
-        options = {
-            "boxes": boxes or batch.format.boxes,
-            "labels": labels or batch.format.labels,
-            "maskThreshold": mask_threshold,
-            **({} if keypoint_mirror is None else {"keypointMirror": keypoint_mirror}),
-        }
+        _expect_one_each(batch, "predictions", predictions)
+        options = given(
+            boxes=optional("boxes", boxes, NAME) or batch.format.boxes,
+            labels=optional("labels", labels, LABELS) or batch.format.labels,
+            maskThreshold=checked("mask_threshold", mask_threshold, NUMBER),
+            keypointMirror=None if keypoint_mirror is None else _indices("keypoint_mirror", keypoint_mirror),
+        )
+        grid = given(
+            over=optional("masks_over", masks_over, one_of("canvas", "image", "box")),
+            stride=optional("mask_stride", mask_stride, NUMBER),
+        )
         added: Entries = []
+        offered = 0
         for image, prediction in enumerate(predictions):
-            request = {**_geometry(batch, image), **_lists(prediction, batch.image_ids[image]), "options": options}
-            masks = None
-            if prediction.get("masks") is not None:
-                masks = _to_numpy(prediction["masks"])
-                masks = masks.astype(np.float32, copy=False) if masks.dtype.kind == "f" else (masks != 0).view(np.uint8)
-                grid = {"over": masks_over, "stride": mask_stride}
+            image_id = batch.image_ids[image]
+            request = {**_geometry(batch, image), **_lists(prediction, image_id), "options": options}
+            offered += len(request["scores"])
+            masks = None if prediction.get("masks") is None else _masks(prediction["masks"], image_id)
+            if masks is not None:
                 request["masks"] = {"type": masks.dtype.name, "dims": masks.shape, **grid}
             added += self._loader._connection.call("mapBack", request, masks)["results"]
+        self._notice_second_pass(batch)
         self.entries += added
+        self.dropped += offered - len(added)
 
     def add_torchvision(
         self,
@@ -79,30 +101,65 @@ class CocoResults:
         mask_threshold: float = 0.5,
     ) -> None:
         """Takes what a torchvision detector returned for `batch.to_torchvision(labels=labels)`."""
-        if labels == "from-one":
+        _expect_one_each(batch, "outputs", outputs)
+        if optional("labels", labels, LABELS) == "from-one":
             # RetinaNet and FCOS also score the background's label.
             outputs = [_without_background(output) for output in outputs]
         self.add(batch, outputs, boxes="xyxy", labels=labels, masks_over="image", mask_threshold=mask_threshold)
 
-    def add_detr(self, batch: Batch, outputs: Any, *, labels: Labels | None = None) -> None:
-        """Takes what Hugging Face's DETR returned for `batch.to_detr(labels=labels)`: a box for each query."""
-        # The last class is "no object".
-        scores, classes = outputs.logits.float().softmax(-1)[..., :-1].max(-1)
-        predictions = [
-            {"boxes": outputs.pred_boxes[image], "scores": scores[image], "labels": classes[image]}
-            for image in range(len(scores))
-        ]
+    def add_detr(
+        self,
+        batch: Batch,
+        outputs: Any,
+        *,
+        labels: Labels | None = None,
+        head: HeadKind | None = None,
+        top_k: int | None = None,
+    ) -> None:
+        """Takes the `logits` and `pred_boxes` that a model of the DETR family gave for `batch.to_detr(labels=labels)`.
+
+        A "softmax" `head` ends in a class for "no object"; a "sigmoid" one scores each class alone. `top_k` is the
+        number of detections kept in an image. For Hugging Face's models, both default to their post-processors'.
+        """
+        _expect_batch(batch)
+        labels = optional("labels", labels, LABELS) or batch.format.labels
+        head = optional("head", head, one_of("softmax", "sigmoid"))
+        logits, boxes = read_outputs(outputs, len(batch))
+        chosen = known_head(outputs)
+        if head and not (chosen and chosen.kind == head):
+            chosen = Head(head)
+        if chosen is None:
+            # Once, so that all batches are read alike.
+            chosen = self._inferred_head or infer_head(logits, labels, batch._category_ids, self._log)
+            self._inferred_head = chosen
+        chosen = Head(chosen.kind, optional_integer("top_k", top_k, 1, 2**31) or chosen.top_k)
+        predictions: list[Mapping[str, Any]] = [detections(*one, chosen) for one in zip(logits, boxes, strict=True)]
+        if labels == "from-one":
+            predictions = [_without_background(prediction) for prediction in predictions]
         self.add(batch, predictions, boxes="relative-cxcywh", labels=labels)
 
-    def write(self, path: Path, *, gather: Callable[[Entries], Sequence[Entries]] | None = None) -> Entries:
+    def write(
+        self,
+        path: Path,
+        *,
+        gather: Callable[[Entries], Sequence[Entries]] | None = None,
+        masks_only: bool = False,
+    ) -> Entries:
         """Merges the results of all ranks, and returns them. Every rank must call this; rank 0 writes the file.
 
         `gather` gives each rank the lists of all ranks, as mpi4py's `allgather` does. Default: torch.distributed.
+        `masks_only` leaves out `bbox`, by whose area pycocotools would otherwise tell small masks from large ones.
         """
+        checked("path", path, PATH)
+        masks_only = checked("masks_only", masks_only, FLAG)
+        if gather is not None and not callable(gather):
+            raise bad_option("gather", "a function", gather)
         if self._loader.world_size == 1:
             gather = _gather_alone
         gather = gather or self._gather_with_torch
         merged = [entry for entries in gather(self.entries) for entry in entries]
+        if masks_only:
+            merged = _without_boxes(merged)
         try:
             if self._loader.rank == 0:
                 _write_atomically(pathlib.Path(path), json.dumps(merged))
@@ -111,10 +168,20 @@ class CocoResults:
             gather([])
         return merged
 
+    def _notice_second_pass(self, batch: Batch) -> None:
+        """Several views of an image are legal: from one batch, or from other loaders in the same epoch."""
+        if not self.entries:
+            self._added.clear()
+        loop = self._loader._loop
+        first_loop = self._added.setdefault(batch.epoch, {}).setdefault(batch.step, loop)
+        if len(self._added) > 1 or first_loop is not loop:
+            text = "these results now hold a second pass over the dataset, whose detections will count as duplicates"
+            self._log.warn("RESULTS_REPEATED", f"{text}; call reset() before each validation")
+
     def _gather_with_torch(self, entries: Entries) -> Sequence[Entries]:
-        distributed: Any = sys.modules.get("torch.distributed")
+        distributed = torch_distributed()
         ranks = self._loader.world_size
-        if not (distributed and distributed.is_initialized() and distributed.get_world_size() == ranks):
+        if not (distributed and distributed.get_world_size() == ranks):
             reason = f"results lie on {ranks} ranks; call torch.distributed.init_process_group first, or give gather"
             raise MasklineError("CANNOT_MERGE", reason)
         gathered: list[Entries] = [[] for _ in range(ranks)]
@@ -124,6 +191,26 @@ class CocoResults:
 
 def _gather_alone(entries: Entries) -> Sequence[Entries]:
     return [entries]
+
+
+def _expect_batch(batch: Batch) -> None:
+    if not hasattr(batch, "to_canvas"):
+        raise bad_option("batch", "a maskline.Batch", batch)
+
+
+def _expect_one_each(batch: Batch, name: str, predictions: Any) -> None:
+    _expect_batch(batch)
+    is_list = isinstance(predictions, Sized) and not isinstance(predictions, Mapping)
+    if not (is_list and len(predictions) == len(batch) and all(hasattr(one, "get") for one in predictions)):
+        expected = f"a list of {len(batch)} dicts, one for each image"
+        raise MasklineError("BAD_PREDICTION", f"{name} must be {expected}, but is {describe(predictions)}")
+
+
+def _indices(name: str, values: Any) -> NDArray[Any]:
+    indices = to_numpy(values)
+    if indices.ndim != 1 or indices.dtype.kind not in "fiu":
+        raise bad_option(name, "a list of indices", values)
+    return indices
 
 
 def _geometry(batch: Batch, image: int) -> dict[str, Any]:
@@ -140,27 +227,36 @@ def _geometry(batch: Batch, image: int) -> dict[str, Any]:
 def _lists(prediction: Mapping[str, Any], image_id: int | str) -> dict[str, NDArray[Any]]:
     lists = {}
     for name in ("boxes", "scores", "labels", *(["keypoints"] if prediction.get("keypoints") is not None else [])):
-        values = _to_numpy(prediction[name]) if name in prediction else None
-        if values is None or values.dtype.kind not in "fiu" or not np.isfinite(values).all():
-            error = MasklineError("BAD_PREDICTION", f"a prediction must have {name}, all finite numbers")
-            error.image_id = image_id
-            raise error
+        values = to_numpy(prediction.get(name))
+        if values.dtype.kind not in "fiu" or not np.isfinite(values).all():
+            raise _bad_prediction(f"a prediction must have {name}, all finite numbers", image_id)
         lists[name] = values.reshape(-1)
     return lists
 
 
-def _to_numpy(values: Any) -> NDArray[Any]:
-    if hasattr(values, "detach"):
-        # NumPy has no bfloat16.
-        values = values.detach().cpu()
-        values = values.float() if values.is_floating_point() and values.element_size() < 4 else values
-        values = values.numpy()
-    return np.asarray(values)
+def _masks(values: Any, image_id: int | str) -> NDArray[Any]:
+    masks = to_numpy(values)
+    if masks.dtype.kind not in "fiub":
+        raise _bad_prediction(f"masks must be an array of numbers or booleans, but is {describe(values)}", image_id)
+    return masks.astype(np.float32, copy=False) if masks.dtype.kind == "f" else np.asarray(masks != 0).view(np.uint8)
+
+
+def _bad_prediction(reason: str, image_id: int | str) -> MasklineError:
+    error = MasklineError("BAD_PREDICTION", reason)
+    error.image_id = image_id
+    return error
 
 
 def _without_background(output: Mapping[str, Any]) -> Mapping[str, Any]:
-    kept = output["labels"] != 0
-    return output if kept.all() else {name: values[kept] for name, values in output.items()}
+    kept = to_numpy(output.get("labels")) != 0
+    return output if kept.all() else {name: to_numpy(values)[kept] for name, values in output.items()}
+
+
+def _without_boxes(entries: Entries) -> Entries:
+    for entry in entries:
+        if "segmentation" not in entry:
+            raise _bad_prediction("masks_only needs a mask in every result, but one has none", entry["image_id"])
+    return [{key: value for key, value in entry.items() if key != "bbox"} for entry in entries]
 
 
 def _write_atomically(path: pathlib.Path, text: str) -> None:

@@ -12,7 +12,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._errors import MasklineError
+from ._errors import MasklineError, describe
 from ._segments import Segments
 
 PREFIX = struct.Struct("<QQ")
@@ -35,7 +35,7 @@ def _as_json(value: Any) -> Any:
         return list(value)
     if hasattr(value, "tolist"):
         return value.tolist()
-    raise TypeError(f"{value!r} is not")
+    raise TypeError(f"a value is {describe(value)}")
 
 
 def write_message(stream: IO[bytes], header: str, payload: NDArray[Any] | None) -> None:
