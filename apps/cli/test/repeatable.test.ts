@@ -1,9 +1,22 @@
+import { spawn } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { createRandom } from '@maskline/core';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { batchNames, readBatchFolder } from './support/batch-files.js';
-import { finished, hashFolder, maskline, masklineJson, scratchFolder, start, until, words } from './support/cli.js';
+import {
+  finished,
+  hashFolder,
+  LAUNCHER,
+  maskline,
+  masklineJson,
+  scratchFolder,
+  start,
+  until,
+  words,
+} from './support/cli.js';
 import { writeSmallCoco } from './support/small-coco.js';
+
+const FLAKY_SYSTEM = new URL('./support/flaky-system.js', import.meta.url).href;
 
 const at = scratchFolder();
 let dataset: string;
@@ -28,8 +41,8 @@ it.each([
 });
 
 describe('a run with a checkpoint', () => {
-  const FLAGS = words('--recipe yolo --set size=48 skipEmpty=true --masks dense --batch-size 2 --epochs 30');
-  const STEPS = 150;
+  const FLAGS = words('--recipe yolo --set size=48 skipEmpty=true --masks dense --batch-size 2 --epochs 16');
+  const STEPS = 80;
   const resumable = (name: string) => ['run', dataset, ...FLAGS, '--out', at(name), '--checkpoint', at(`${name}.json`)];
   const written = (name: string) => (existsSync(at(name)) ? batchNames(at(name)).length : 0);
   let uninterrupted: object;
@@ -38,16 +51,17 @@ describe('a run with a checkpoint', () => {
     uninterrupted = hashFolder(at('whole'));
   });
 
-  it('ends with the same files after SIGKILL at random points, with any number of workers', async () => {
+  it('ends with the same files after SIGKILL at random points, with any number of workers, on a failing system', async () => {
     const random = createRandom('kills', 1);
     for (const workers of [2, 0, 3, 1]) {
       const target = written('killed') + random.integer(1, 8);
-      const child = start(resumable('killed'), '--workers', workers);
+      const flags = words(`--workers ${workers} --on-error skip --error-budget 1`);
+      const child = spawn(process.execPath, ['--import', FLAKY_SYSTEM, LAUNCHER, ...resumable('killed'), ...flags]);
       const outcome = finished(child);
       await until(() => written('killed') >= target, child);
       await new Promise((resolve) => setTimeout(resolve, random.integer(0, 5)));
       child.kill('SIGKILL');
-      expect((await outcome).signal).toBe('SIGKILL');
+      expect(await outcome).toMatchObject({ signal: 'SIGKILL', stderr: expect.stringContaining('injected a fault') });
     }
     const before = written('killed');
     const { batches } = await masklineJson(resumable('killed'), '--workers', 2);

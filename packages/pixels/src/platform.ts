@@ -5,8 +5,11 @@ import type { Header, ImageFormat } from './decode/image-info.js';
 export interface Platform {
   readonly memory: Memory;
   readonly codecs: Codecs;
-  /** Rejects with `MISSING_IMAGE`, `UNREADABLE_IMAGE` or the system's own fault, and so do the file's reads. */
-  open(path: string): Promise<OpenFile>;
+  /**
+   * Rejects with `MISSING_IMAGE`, `UNREADABLE_IMAGE` or the system's own fault, and so do the file's reads.
+   * Waiting for a pipe `inBackground` does not keep the process alive.
+   */
+  open(path: string, inBackground?: boolean): Promise<OpenFile>;
   loadWasm(name: 'render' | 'jpeg'): WebAssembly.Module;
   /** Resolves after all promises that can settle without waiting. */
   nextTurn(): Promise<void>;

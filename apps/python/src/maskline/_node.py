@@ -22,14 +22,24 @@ PIPE_BYTES = 1 << 20
 EXIT_SECONDS = 4
 
 
-def find_node() -> str:
+def find_node() -> tuple[str, tuple[int, ...]]:
     node = shutil.which("node")
     if node is None:
         raise MasklineError("NODE_NOT_FOUND", f"Maskline runs on Node, but no `node` is on the PATH; {INSTALL_NODE}")
     version = subprocess.run([node, "--version"], capture_output=True, text=True, check=False).stdout.strip()
-    if tuple(map(int, re.findall(r"\d+", version))) < OLDEST_NODE:
+    numbers = tuple(map(int, re.findall(r"\d+", version)))
+    if numbers < OLDEST_NODE:
         raise MasklineError("NODE_TOO_OLD", f"{node} gives the version {version!r}; {INSTALL_NODE}")
-    return node
+    return node, numbers
+
+
+def address_space_is_limited() -> bool:
+    """As by `ulimit -v`, which batch systems often set."""
+    if sys.platform != "linux":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 def find_app() -> Path:
@@ -45,8 +55,11 @@ class NodeProcess:
     """It ends when `requests` closes, which the system also sees to if Python is killed."""
 
     def __init__(self, *, workers: int, has_pipeline_file: bool, shared_descriptor: int | None) -> None:
-        node, app = find_node(), find_app()
+        (node, version), app = find_node(), find_app()
         flags = ["--import", (app / "bundled-imports.js").as_uri()] if has_pipeline_file else []
+        if address_space_is_limited() and ((20, 15) <= version < (21,) or version >= (22, 2)):
+            # With its trap handler, WebAssembly reserves 20 GB a thread.
+            flags.append("--disable-wasm-trap-handler")
         # Decoding runs in libuv's pool, whose size is fixed at the start.
         environment = {"UV_THREADPOOL_SIZE": str(min(max(2 * workers, 4), 128)), **os.environ}
         reading, writing = os.pipe()

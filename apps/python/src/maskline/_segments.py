@@ -14,6 +14,8 @@ from collections import deque
 import numpy as np
 from numpy.typing import NDArray
 
+from ._node import address_space_is_limited
+
 # Address space only, and as large as a batch may be. Node gives a segment real pages as it needs them.
 SEGMENT_BYTES = 1 << 32
 MFD_CLOEXEC = 1
@@ -21,7 +23,7 @@ MFD_CLOEXEC = 1
 
 def create_segments(count: int) -> Segments | None:
     """None where there is no shared memory."""
-    if sys.platform != "linux" or sys.maxsize < SEGMENT_BYTES:
+    if sys.platform != "linux" or sys.maxsize < SEGMENT_BYTES or address_space_is_limited():
         return None
     for create in (_memory_file, _unlinked_file):
         with contextlib.suppress(OSError), contextlib.ExitStack() as on_failure:

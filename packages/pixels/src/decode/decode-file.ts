@@ -26,6 +26,8 @@ export interface FileJob {
   readonly allocate: AllocatePixels;
   /** Hears how far the file will really be reduced, before it is decoded. It may throw. */
   readonly approve?: (shrink: number) => void;
+  /** For a loader, which keeps the process alive by itself, and only until its timeout. */
+  readonly inBackground?: boolean;
 }
 
 export interface FreshDecode {
@@ -38,7 +40,9 @@ export interface FreshDecode {
 type StoredRgb = Rgb & { readonly shrink?: Shrink };
 
 export function decodeFile(decoders: Decoders, job: FileJob): Promise<FreshDecode> {
-  return decoders.files.withContent(job.picture.file, (bytes) => decodeContent(decoders, bytes, job));
+  return decoders.files.withContent(job.picture.file, (bytes) => decodeContent(decoders, bytes, job), {
+    inBackground: job.inBackground,
+  });
 }
 
 async function decodeContent(decoders: Decoders, bytes: Uint8Array, job: FileJob): Promise<FreshDecode> {

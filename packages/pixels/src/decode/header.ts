@@ -42,9 +42,12 @@ export async function readFileHeader(codecs: Codecs, files: FileReader, file: st
     return isJpeg(start) || isPng(start) || isBmp(start) ? readHeader(codecs, start).catch(() => undefined) : undefined;
   };
   const header =
-    typeof file === 'string' && (await files.withContent(file, fromStart, { end: 'first', bytes: START_BYTES }));
+    typeof file === 'string' &&
+    (await files.withContent(file, fromStart, { part: { end: 'first', bytes: START_BYTES } }));
   if (!header) return files.withContent(file, (bytes) => readHeader(codecs, bytes));
   if (isWhole || !mayTurnLater(header)) return header;
-  const orientation = await files.withContent(file, orientationAfterPixels, { end: 'last', bytes: PNG_END_BYTES });
+  const orientation = await files.withContent(file, orientationAfterPixels, {
+    part: { end: 'last', bytes: PNG_END_BYTES },
+  });
   return { ...header, orientation };
 }

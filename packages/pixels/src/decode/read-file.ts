@@ -17,6 +17,12 @@ export interface FilePart {
   readonly bytes: number;
 }
 
+interface Reading {
+  readonly part?: FilePart;
+  /** As for `Platform.open`. */
+  readonly inBackground?: boolean;
+}
+
 /** Reads files into reused memory, a few at a time. */
 export class FileReader {
   private readonly openFiles = new Gate(() => MOST_OPEN_FILES);
@@ -32,9 +38,13 @@ export class FileReader {
    * it. Decoders never get a path, so libvips' cache cannot answer with a file that has changed.
    * After a fault of the system, both the read and `use` run again.
    */
-  withContent<T>(file: string | Uint8Array, use: (bytes: Uint8Array) => T | Promise<T>, part?: FilePart): Promise<T> {
+  withContent<T>(
+    file: string | Uint8Array,
+    use: (bytes: Uint8Array) => T | Promise<T>,
+    reading: Reading = {},
+  ): Promise<T> {
     return retrying(async () => {
-      const { bytes, release }: Content = typeof file === 'string' ? await this.read(file, part) : { bytes: file };
+      const { bytes, release }: Content = typeof file === 'string' ? await this.read(file, reading) : { bytes: file };
       try {
         return await use(viewOf(bytes));
       } finally {
@@ -43,11 +53,11 @@ export class FileReader {
     });
   }
 
-  private async read(path: string, part?: FilePart): Promise<Content> {
+  private async read(path: string, { part, inBackground }: Reading): Promise<Content> {
     await this.openFiles.enter(1);
     let file: OpenFile | undefined;
     try {
-      file = await this.platform.open(path);
+      file = await this.platform.open(path, inBackground);
       const { size = Infinity } = file;
       const length = Math.min(size, part?.bytes ?? Infinity);
       const from = part?.end === 'last' ? size - length : undefined;

@@ -73,6 +73,7 @@ export class SamplePictures {
       decodes.borrow(each, {
         cache: ownCache ?? loadersCache,
         mayEscape: ownCache !== undefined,
+        inBackground: sample.context.pictures !== undefined,
         approve: (shrink) => recheck(index, shrink),
       });
     const request = {

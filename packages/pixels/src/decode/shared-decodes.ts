@@ -11,7 +11,7 @@ export interface Wanted {
   readonly shrink: Shrink;
 }
 
-export interface DecodeTerms extends Pick<FileJob, 'approve'> {
+export interface DecodeTerms extends Pick<FileJob, 'approve' | 'inBackground'> {
   readonly cache?: PictureCache;
   /** Whether the very pixels may be kept, by the cache or the caller, so that their memory is never reused. */
   readonly mayEscape: boolean;
@@ -121,13 +121,13 @@ export class SharedDecodes {
 
   private async fill(shared: SharedDecode, { picture, shrink }: Wanted, terms: DecodeTerms): Promise<Decoded> {
     const { pool } = this.decoders;
-    const { cache, mayEscape, approve } = terms;
+    const { cache, mayEscape, approve, inBackground } = terms;
     const key = cache && cacheKey(picture, shrink);
     const allocate = (byteLength: number): Uint8Array => (mayEscape ? pool.takeNew(byteLength) : pool.take(byteLength));
     const cached = key && cache.get(key);
     if (cached) return (shared.decoded = cached);
     shared.bytes = reservedBytes(picture);
-    const work = decodeFile(this.decoders, { picture, shrink, allocate, approve });
+    const work = decodeFile(this.decoders, { picture, shrink, allocate, approve, inBackground });
     const { decoded, milliseconds } = await namingFile(picture.file, work);
     shared.buffer = decoded.data.buffer;
     shared.milliseconds = milliseconds;

@@ -1,9 +1,10 @@
-import { closeSync, fstatSync, open, read, readFile } from 'node:fs';
+import { closeSync, constants, fstatSync, open, read, readFile } from 'node:fs';
 import { promisify } from 'node:util';
 import { MasklineError } from '@maskline/core';
 import { isSystemFault } from '@maskline/core/engine';
 import type { OpenFile } from '../platform.js';
 import { isFailedAllocation } from '../system-faults.js';
+import { describePipe } from './pipes.js';
 
 // The callback forms cost less for each file than those in fs/promises.
 const [openPath, readPart, readWhole] = [promisify(open), promisify(read), promisify(readFile)];
@@ -15,19 +16,22 @@ const MAX_FILE_BYTES = 2 ** 31 - 1;
 const FILE_FAULTS =
   /^(EACCES|EPERM|EISDIR|ELOOP|ENAMETOOLONG|EILSEQ|ENXIO|EINVAL|ERR_FS_FILE_TOO_LARGE|ERR_INVALID_ARG_VALUE)$/;
 
+/** Otherwise opening a pipe waits for its writer. It changes nothing for a file. */
+const WITHOUT_WAITING = constants.O_RDONLY | (constants.O_NONBLOCK ?? 0);
+
 /** Only opening and reading wait for the disk, so only they are worth a trip to the thread pool. */
-export async function openFile(path: string): Promise<OpenFile> {
+export async function openFile(path: string, inBackground = false): Promise<OpenFile> {
   let descriptor: number | undefined;
   try {
-    return describeFile((descriptor = await openPath(path, 'r')));
+    const stats = fstatSync((descriptor = await openPath(path, WITHOUT_WAITING)));
+    return stats.isFIFO() ? describePipe(descriptor, inBackground) : describeFile(descriptor, stats.size);
   } catch (error) {
     if (descriptor !== undefined) closeSync(descriptor);
     return cannotRead(error as NodeJS.ErrnoException);
   }
 }
 
-function describeFile(descriptor: number): OpenFile {
-  const { size } = fstatSync(descriptor);
+function describeFile(descriptor: number, size: number): OpenFile {
   return {
     size: size > 0 && size <= MAX_FILE_BYTES ? size : undefined,
     read: (into, from) => readInto(into, descriptor, from).catch(cannotRead),
