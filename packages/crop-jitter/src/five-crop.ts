@@ -1,5 +1,5 @@
-import { mirrorX, place, type Sample, type SizeOption, type Transform, transform } from '@maskline/core';
-import { toSize } from '@maskline/core/plugin';
+import { mirrorX, place, type SizeOption, type Transform, transform } from '@maskline/core';
+import { makeViews, toSize } from '@maskline/core/plugin';
 import { centerRegion } from './center-crop.js';
 import { type CutOptions, cutter } from './cutter.js';
 
@@ -9,23 +9,26 @@ export interface FiveCropOptions extends CutOptions {
 
 /** Emits the top left, top right, bottom left, bottom right and centre. They share one decode. */
 export function fiveCrop(options: FiveCropOptions): Transform {
-  return transform('fiveCrop', fiveCutter('fiveCrop', options));
+  return cornersAndCenter('fiveCrop', options, [false]);
 }
 
 /** Emits the five crops of `fiveCrop`, then the five of the mirrored sample. */
 export function tenCrop(options: FiveCropOptions): Transform {
-  const cutFive = fiveCutter('tenCrop', options);
-  return transform('tenCrop', (sample) => [sample, place(sample, mirrorX(sample.width), sample)].flatMap(cutFive));
+  return cornersAndCenter('tenCrop', options, [false, true]);
 }
 
-function fiveCutter(stage: string, options: FiveCropOptions): (sample: Sample) => Sample[] {
+function cornersAndCenter(stage: string, options: FiveCropOptions, mirrorings: readonly boolean[]): Transform {
   const { size, ...shared } = { ...options };
   const cut = cutter(stage, shared);
   const target = toSize(stage, 'size', size);
-  return (sample) => {
+  return transform(stage, (sample) => {
     const lefts = [0, sample.width - target.width];
     const tops = [0, sample.height - target.height];
     const corners = tops.flatMap((top) => lefts.map((left) => ({ left, top, ...target })));
-    return [...corners, centerRegion(sample, target)].map((region) => cut(sample, region));
-  };
+    const regions = [...corners, centerRegion(sample, target)];
+    const crops = mirrorings.flatMap((mirrored) => regions.map((region) => ({ mirrored, region })));
+    return makeViews(sample, crops, (whole, { mirrored, region }) =>
+      cut(mirrored ? place(whole, mirrorX(whole.width), whole) : whole, region),
+    );
+  });
 }

@@ -1,5 +1,5 @@
 import { type Random, type SizeOption, transform, type Transform } from '@maskline/core';
-import { expectInteger, toSize, warn } from '@maskline/core/plugin';
+import { expectInteger, makeViews, toSize, warn } from '@maskline/core/plugin';
 import { type CutOptions, cutter, MAX_VIEWS } from './cutter.js';
 
 export interface MultiCropOptions extends CutOptions {
@@ -26,10 +26,11 @@ export function multiCrop(options: MultiCropOptions): Transform {
       const room = `${sample.width}x${sample.height} has room for ${positions.length} of ${count} different crops`;
       warn(sample.context.tally, 'REPEATED_CROPS', `${sample.source.file}: ${room}; enlarge it before multiCrop`);
     }
-    return Array.from({ length: count }, (_, view) => {
+    const regions = Array.from({ length: count }, (_, view) => {
       const position = positions[view % positions.length];
-      return cut(sample, { left: position % columns, top: Math.floor(position / columns), width, height });
+      return { left: position % columns, top: Math.floor(position / columns), width, height };
     });
+    return makeViews(sample, regions, cut);
   });
 }
 

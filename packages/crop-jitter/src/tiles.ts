@@ -1,5 +1,5 @@
 import { MasklineError, type SizeOption, transform, type Transform } from '@maskline/core';
-import { expectInteger, toSize } from '@maskline/core/plugin';
+import { expectInteger, makeViews, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter, MAX_VIEWS } from './cutter.js';
 
 export interface TilesOptions extends CutOptions {
@@ -24,7 +24,8 @@ export function tiles(options: TilesOptions): Transform {
       const reason = `${made}, past the limit of ${MAX_VIEWS}; use larger tiles or less overlap`;
       throw new MasklineError('TOO_MANY_TILES', reason, { expected: MAX_VIEWS, actual: count, kind: 'usage' });
     }
-    return tops.flatMap((top) => lefts.map((left) => cut(sample, { left, top, width, height })));
+    const regions = tops.flatMap((top) => lefts.map((left) => ({ left, top, width, height })));
+    return makeViews(sample, regions, cut);
   });
 }
 

@@ -88,7 +88,7 @@ describe('minVisibility', () => {
     const tally = createTally();
     const views = await viewsOf(unreadSample(10, 10, [{ label: 0, box: [0, 0, 10, 10] }]), step, 1, { tally });
     expect(views.flatMap(({ instances }) => instances)).toEqual([]);
-    expect(tally.droppedInstances).toEqual({ 'low-visibility': views.length });
+    expect(tally.droppedInstances).toEqual({ 'low-visibility': 1 });
   });
 });
 
