@@ -6,8 +6,8 @@ import type { Collator } from '@maskline/core';
  */
 export function masksWherePresent(plain: Collator): Collator {
   // A user's wrapper around this one inherits its methods, and `plain` knows how to keep that running.
-  const isUnwrapped = ({ prepare, assemble }: Collator): boolean =>
-    prepare === quiet.prepare && assemble === quiet.assemble;
+  const isUnwrapped = (receiver: Collator): boolean =>
+    receiver.prepare === quiet.prepare && receiver.assemble === quiet.assemble;
   const quiet: Collator = {
     ...plain,
     async assemble(samples, allocate) {
