@@ -1,4 +1,4 @@
-import { Observable } from 'rxjs';
+import { isObservable, Observable } from 'rxjs';
 import { MasklineError } from './errors.js';
 import { badOption } from './options.js';
 import type { Transform } from './transform.js';
@@ -12,7 +12,7 @@ const miswired = (reason: string, cause?: unknown): MasklineError =>
 
 /**
  * RxJS's `pipe` takes anything, and fails at the first sample with words of its own. So this joins the transforms
- * to a stream that never emits, and does not subscribe.
+ * to a stream that never emits.
  */
 export function checkWiring(transforms: Transform): void {
   // `pipe` gives a lone argument back as it is.
@@ -22,12 +22,19 @@ export function checkWiring(transforms: Transform): void {
   try {
     stream = transforms(new Observable(() => undefined));
   } catch (cause) {
-    if (!(cause instanceof TypeError)) throw cause;
-    if (cause.message === 'fn is not a function') {
-      throw miswired(`a step of pipe is a list, or is no function; ${NOT_A_LIST}`, cause);
-    }
-    if (/^Unable to lift|\.pipe is not a function$/.test(cause.message)) throw miswired(LACKS_BRACKETS, cause);
-    throw cause;
+    throw explain(cause) ?? cause;
   }
   if (typeof stream === 'function' || stream === undefined) throw miswired(LACKS_BRACKETS);
+  // Some operators touch their source only once they are subscribed to. Any other error is left for the run to report.
+  let failure: MasklineError | undefined;
+  if (isObservable(stream)) stream.subscribe({ error: (cause) => (failure = explain(cause)) }).unsubscribe();
+  if (failure) throw failure;
+}
+
+function explain(cause: unknown): MasklineError | undefined {
+  if (!(cause instanceof TypeError)) return undefined;
+  if (cause.message === 'fn is not a function') {
+    return miswired(`a step of pipe is a list, or is no function; ${NOT_A_LIST}`, cause);
+  }
+  return /^Unable to lift|\.pipe is not a function$/.test(cause.message) ? miswired(LACKS_BRACKETS, cause) : undefined;
 }
