@@ -66,3 +66,31 @@ it('passes its data flags on to the dataset', async () => {
   const mirror = '--keypoint-pairs [[0,1]] --recipe lsj --set size=40 range=[1,1] flip=1';
   expect((await load('coco/instances.json', `${flags} ${mirror}`)).keypoints).toEqual([0, 0, 0, 38.5, 1.5, 2]);
 });
+
+it('reads boxes in another convention, and leaves out what is to be ignored', async () => {
+  const coco = {
+    images: [{ id: 1, file_name: 'a.jpg', width: 40, height: 20 }],
+    categories: [{ id: 1, name: 'person' }],
+    annotations: [0, 1].map((id) => ({ id, image_id: 1, category_id: 1, bbox: [20, 10, 30 + id, 18], ignore: id })),
+  };
+  write({ 'corners/a.json': JSON.stringify(coco), 'corners/a.jpg': jpeg });
+  expect((await load('corners', '--recipe identity --box-format xyxy --difficult drop')).boxes).toEqual([
+    20, 10, 30, 18,
+  ]);
+  const slip = await maskline('check', at('corners'), words('--select-categories Person'));
+  expect(slip).toMatchObject({ status: 2, stderr: expect.stringContaining('did you mean "person"') });
+});
+
+it('checks every split, unless one is named', async () => {
+  write({
+    'splits/data.yaml': 'train: train\nval: val\nnames: [cat]\n',
+    'splits/train/a.jpg': jpeg,
+    'splits/train/a.txt': '0 0.5 0.5 1 1\n',
+    'splits/val/b.jpg': jpeg,
+    'splits/val/b.txt': '3 0.5 0.5 1 1\n',
+  });
+  const { status, stdout } = await maskline('check', at('splits'));
+  expect(status).toBe(1);
+  expect(stdout).toMatch(/Split train: 1 image, 1 annotation\nSplit val: .*UNKNOWN_CATEGORY[^]*IMAGE_IN_TWO_SPLITS/);
+  expect(await masklineJson('check', at('splits'), words('--split train'))).toMatchObject({ images: 1, findings: [] });
+});

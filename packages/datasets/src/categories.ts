@@ -2,7 +2,7 @@ import { type Category, type Id, MasklineError } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
 import { type FindingLog, show, showSome } from './findings.js';
 import type { DatasetOptions } from './options.js';
-import { toName } from './names.js';
+import { nearestName, toName } from './names.js';
 
 /** The dataset's categories, and the label that each category of the source gets. One left out has none. */
 export interface Labelling {
@@ -22,16 +22,18 @@ function compareIds(a: Id, b: Id): number {
   return byType || (a < b ? -1 : a > b ? 1 : 0);
 }
 
+export const sortById = (categories: readonly Category[]): Category[] =>
+  categories.toSorted((a, b) => compareIds(a.id, b.id));
+
 const sameName = (a: string, b: string): boolean => toName(a) === toName(b);
 
-/** Sorts by id, then merges, selects and pins. `used` holds the categories that have instances. */
+/** Merges, selects and pins categories that are in their first order. `used` holds the categories that have instances. */
 export function assignLabels(
-  source: readonly Category[],
+  sorted: readonly Category[],
   used: ReadonlySet<Category>,
   { mergeCategories = {}, selectCategories, pinCategories }: DatasetOptions,
   findings: FindingLog,
 ): Labelling {
-  const sorted = source.toSorted((a, b) => compareIds(a.id, b.id));
   let groups: Group[] = sorted.map((category) => ({ category, members: [category] }));
   groups = merge(groups, mergeCategories);
   if (selectCategories) {
@@ -51,8 +53,9 @@ function find(groups: readonly Group[], key: string | number, option: string): G
   const named = groups.filter(({ category }) => typeof key === 'string' && sameName(category.name, key));
   const found = named.length > 0 ? named : groups.filter(({ category }) => String(category.id) === String(key));
   if (found.length > 0) return found;
-  const names = showSome(groups.map(({ category }) => category.name));
-  throw badOption('dataset', `each entry of ${option}`, `a category's name or id (${names})`, key);
+  const names = groups.map(({ category }) => category.name);
+  const expected = `a category's name or id (${nearestName(key, names)}there are ${showSome(names)})`;
+  throw badOption('dataset', `each entry of \`${option}\``, expected, key);
 }
 
 /** A merged category takes the lowest id of its members, and takes in any that has its name already. */
@@ -92,7 +95,10 @@ function pin(groups: Group[], names: string[], used: ReadonlySet<Category>, sour
   });
   const unpinned = [...left].filter(isUsed).map(({ category }) => category.name);
   if (unpinned.length === 0) return pinned;
-  const reason = `pinCategories lacks ${showSome(unpinned)}, which have instances; add them, or use selectCategories`;
+  const spare = pinned.filter(({ members }) => members.length === 0).map(({ category }) => category.name);
+  const slip = spare.find((name) => nearestName(name, unpinned));
+  const hint = slip === undefined ? '' : `for ${show(slip)}, ${nearestName(slip, unpinned)}or else `;
+  const reason = `\`pinCategories\` lacks ${showSome(unpinned)}, which have instances; ${hint}add them, or use \`selectCategories\``;
   throw new MasklineError('BAD_OPTION', reason, { stage: 'dataset', kind: 'usage', expected: names, actual: unpinned });
 }
 

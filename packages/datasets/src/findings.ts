@@ -17,6 +17,12 @@ export class FindingLog {
     this.add('error', error.code, error.reason, error, 1);
   }
 
+  /** Takes in what another log has listed. */
+  merge({ severity, code, count, message, examples }: Finding): void {
+    this.add(severity, code, message, {}, count);
+    for (const file of examples) this.add(severity, code, message, { file }, 0);
+  }
+
   /** Errors first, then the most frequent. */
   list(): Finding[] {
     const rank = ({ severity }: Entry): number => (severity === 'error' ? 0 : 1);

@@ -2,9 +2,11 @@ import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import { createSample, MasklineError, stringifyJson } from '@maskline/core';
 import type { Category, Id, ImageSummary, InstanceInput, Sample, SampleInput } from '@maskline/core';
-import { badOption, expectNoOtherOptions, locateError } from '@maskline/core/plugin';
-import { readPicture } from '@maskline/pixels';
+import { badOption, expectNoOtherOptions } from '@maskline/core/plugin';
+import { inspectImage, readPicture } from '@maskline/pixels';
+import { dataFault } from './faults.js';
 import { FindingLog } from './findings.js';
+import { warnOfTurn } from './image-files.js';
 import { checkPictureOptions, isObject, type PictureOptions } from './options.js';
 import { expectPosition, type OpenDataset } from './store/dataset.js';
 
@@ -58,13 +60,16 @@ export async function fromImages(
       });
       const input = { picture, imageId, file, instances: instances.map((each) => withCategory(each, named)), fields };
       const sample = createSample(input);
+      if (instances.length > 0 && (exif ?? 'auto') === 'auto') {
+        const { orientation } = await inspectImage(picture.file);
+        if (orientation !== 1) warnOfTurn(findings, orientation, { file, imageId });
+      }
       const labels = instances.map(({ label }) => label);
       labelCount = labels.reduce((count, label) => Math.max(count, label + 1), labelCount);
       keypointCount = Math.max(keypointCount, sample.keypointCount);
       entries.push({ input, summary: { imageId, file, width: picture.width, height: picture.height, labels } });
     } catch (cause) {
-      const error = locateError(cause, { file, imageId });
-      if (error.kind !== 'data') throw error;
+      const error = dataFault(cause, { file, imageId });
       findings.error(error);
       entries.push({ error, summary: { imageId, file, width: 1, height: 1, labels: [] } });
     }

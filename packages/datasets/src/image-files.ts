@@ -1,55 +1,45 @@
-import { realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { MasklineError } from '@maskline/core';
-import { locateError, MAX_PIXELS } from '@maskline/core/plugin';
-import { readPicture } from '@maskline/pixels';
-import { imagePath, isFile, isFolder, leadsOutside } from './files.js';
-import { show } from './findings.js';
+import { type ErrorPlace, MasklineError } from '@maskline/core';
+import { MAX_PIXELS, toNumber } from '@maskline/core/plugin';
+import { inspectImage } from '@maskline/pixels';
+import { dataFault } from './faults.js';
+import { leadsOutside } from './file-names.js';
+import { imagePath } from './files.js';
+import { type FindingLog, show } from './findings.js';
 import type { Draft, DraftImage } from './store/draft.js';
 
-const PROBES = 256;
 const READS_IN_FLIGHT = 16;
+/** EXIF orientations from this one on swap width and height. */
+const FIRST_QUARTER_TURN = 5;
 
-/** Some names from all over the list: enough to tell folders apart, and few enough to be quick. */
-export function probesOf<T>(all: readonly T[]): T[] {
-  const step = Math.ceil(all.length / PROBES);
-  return all.filter((_, position) => position % step === 0);
-}
+/** An image whose id is its name, and whose size is yet to be read. */
+export const namedImage = (name: string): DraftImage => ({ id: name.normalize(), name, width: 0, height: 0 });
 
-export function countFound(folder: string, names: readonly string[]): number {
-  return names.filter((name) => !leadsOutside(folder, name) && isFile(imagePath(folder, name))).length;
-}
-
-/** The `images` option, or else the candidate that holds the most of the images. A tie is refused. */
-export function chooseFolder(draft: Draft, candidates: readonly string[], score: (folder: string) => number): string {
-  if (draft.options.images) return resolve(draft.options.images);
-  const distinct = new Map(
-    candidates
-      .filter(isFolder)
-      .reverse()
-      .map((folder) => [realpathSync(folder), folder]),
-  );
-  const [best, second] = [...distinct.values()]
-    .map((folder) => ({ folder: resolve(folder), found: score(folder) }))
-    .filter(({ found }) => found > 0)
-    .sort((a, b) => b.found - a.found);
-  if (!best) {
-    const message = 'the images are not in any of the usual places; name their folder with images (--images)';
-    draft.findings.warn('IMAGES_NOT_FOUND', message, { file: draft.file });
-    return resolve(candidates[0]);
+/** A size that is absent, 0 or -1 is left unknown, to be read from the header. */
+export function setDeclaredSize(draft: Draft, image: DraftImage, width: unknown, height: unknown, file?: string): void {
+  const sides = [width, height].map((side) => (side == null || side === '' ? 0 : toNumber(side)));
+  const imageId = image.id;
+  if (sides.some((side) => side === 0 || side === -1)) {
+    const message = `the width is ${show(width)} and the height ${show(height)}, so the size is read from the image`;
+    draft.findings.warn('SIZE_FROM_HEADER', message, { imageId, file });
+  } else if (sides.every((side) => Number.isSafeInteger(side) && side > 0)) [image.width, image.height] = sides;
+  else {
+    const reason = `width and height must be positive whole numbers, but are ${show(width)} and ${show(height)}`;
+    rejectFile(draft, image, new MasklineError('BAD_SIZE', reason, { file: file ?? draft.file, imageId }));
   }
-  if (second?.found !== best.found) return best.folder;
-  const reason = `the images could be in ${best.folder} or in ${second.folder}; choose with images (--images)`;
-  throw new MasklineError('AMBIGUOUS_DATASET', reason, { file: draft.file, kind: 'usage' });
 }
 
-/** Calls `work` for each index, a few at a time, with no queue that grows with the count. */
+/** Calls `work` for each index, a few at a time, with no queue that grows with the count. A failure ends them all. */
 export async function forEachIndex(count: number, work: (index: number) => Promise<void>): Promise<void> {
   let next = 0;
   const lane = async (): Promise<void> => {
-    while (next < count) await work(next++);
+    try {
+      while (next < count) await work(next++);
+    } finally {
+      next = count;
+    }
   };
-  await Promise.all(Array.from({ length: READS_IN_FLIGHT }, lane));
+  const lanes = await Promise.allSettled(Array.from({ length: READS_IN_FLIGHT }, lane));
+  for (const outcome of lanes) if (outcome.status === 'rejected') throw outcome.reason;
 }
 
 /** Refuses names that leave the folder and sizes past the limit, and reads the sizes that are unknown from headers. */
@@ -60,7 +50,7 @@ export async function completeImages(draft: Draft, { mayLeaveFolder = false } = 
     const { id: imageId, name, width, height } = image;
     if (image.unreadable) continue;
     if (!mayLeaveFolder && !options.allowOutsideFiles && leadsOutside(folder, name)) {
-      const reason = `the file name ${show(name)} leads outside ${folder}; set allowOutsideFiles if that is meant`;
+      const reason = `the file name ${show(name)} leads outside ${folder}; set \`allowOutsideFiles\` if that is meant`;
       rejectFile(draft, image, new MasklineError('OUTSIDE_FOLDER', reason, { file, imageId, actual: name }));
     } else if (width * height > MAX_PIXELS) {
       const reason = `${width}x${height} is past the limit of ${MAX_PIXELS} pixels; cut the image into tiles`;
@@ -73,9 +63,12 @@ export async function completeImages(draft: Draft, { mayLeaveFolder = false } = 
     const image = unsized[position];
     const path = imagePath(folder, image.name);
     try {
-      ({ width: image.width, height: image.height } = await readPicture(path, { exif: options.exif }));
+      const { width, height, orientation } = await inspectImage(path);
+      const swaps = options.exif !== 'ignore' && orientation >= FIRST_QUARTER_TURN;
+      [image.width, image.height] = swaps ? [height, width] : [width, height];
+      if (orientation !== 1 && (options.exif ?? 'auto') === 'auto') image.unconfirmedTurn = orientation;
     } catch (error) {
-      errors[position] = locateError(error, { file: path, imageId: image.id });
+      errors[position] = dataFault(error, { file: path, imageId: image.id });
     }
   });
   errors.forEach((error, position) => error && rejectFile(draft, unsized[position], error));
@@ -84,4 +77,21 @@ export async function completeImages(draft: Draft, { mayLeaveFolder = false } = 
 export function rejectFile(draft: Draft, image: DraftImage, error: MasklineError): void {
   Object.assign(image, { width: 0, height: 0, unreadable: true });
   draft.rejectImage(image, error);
+}
+
+export function warnOfTurn(findings: FindingLog, orientation: number, place: ErrorPlace): void {
+  const message = `EXIF orientation ${orientation} is applied, but no declared size tells whether the labels were drawn that way`;
+  findings.warn('EXIF_AMBIGUOUS', message, place);
+}
+
+/** For images without labels whose format cannot be decoded. */
+export function warnOfLeftOut({ findings }: Draft, files: readonly string[]): void {
+  const message = "the image's format cannot be decoded; it has no labels, and is left out";
+  for (const file of files) findings.warn('UNSUPPORTED_IMAGE', message, { file });
+}
+
+/** For images that differ only in their extension, where nothing says which one a label file is for. */
+export function sharedLabels(file: string, names: readonly string[], image: DraftImage): MasklineError {
+  const reason = `the labels could be for any of ${names.map(show).join(' and ')}`;
+  return new MasklineError('SHARED_LABEL_FILE', reason, { file, imageId: image.id });
 }

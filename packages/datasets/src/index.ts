@@ -1,5 +1,6 @@
 export { checkDataset } from './check/check.js';
-export type { CheckOptions, CheckReport } from './check/check.js';
+export type { CheckOptions } from './check/check.js';
+export type { CheckReport } from './check/report.js';
 export { fromImages } from './from-images.js';
 export type { FromImagesOptions, ImageInput } from './from-images.js';
 export { openCoco, openDataset, openImageFolder } from './open.js';

@@ -1,5 +1,6 @@
 import type { Category } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
+import { nearestName } from './names.js';
 import type { DatasetOptions } from './options.js';
 
 type Pairs = NonNullable<DatasetOptions['keypointPairs']>;
@@ -19,8 +20,13 @@ export function keypointMirrors(
   for (const point of pairs?.flat() ?? []) {
     const known =
       typeof point === 'number' ? point >= 0 && point < count : categories.some((c) => c.keypoints?.includes(point));
-    if (!known)
-      throw badOption('dataset', 'each of keypointPairs', `a keypoint's name or an index below ${count}`, point);
+    if (known) continue;
+    const hint = nearestName(
+      point,
+      categories.flatMap(({ keypoints = [] }) => keypoints),
+    ).trim();
+    const expected = `a keypoint's name${hint && ` (${hint})`} or an index below ${count}`;
+    throw badOption('dataset', 'each of `keypointPairs`', expected, point);
   }
   return categories.map(({ keypoints: names = [] }) => {
     const own = pairs ?? pairsByName(names);

@@ -1,29 +1,22 @@
-import { readCoco } from './coco/read.js';
-import { detectSource } from './detect.js';
-import { readImageFolder } from './image-folder.js';
-import { checkOptions, type DatasetFormat, type DatasetOptions, type PictureOptions } from './options.js';
+import { checkOptions, type DatasetOptions, type PictureOptions } from './options.js';
+import { findDataset } from './readers/choose-reader.js';
+import { chooseSplit } from './readers/choose-split.js';
+import { readSplit } from './readers/read-split.js';
+import { mustBeApart } from './readers/split-names.js';
 import { buildIndex } from './store/build.js';
 import { attachDataset, type OpenDataset } from './store/dataset.js';
-import type { Draft } from './store/draft.js';
-import { readVoc } from './voc/read.js';
-import { readYolo } from './yolo/read.js';
-
-const READERS: Record<DatasetFormat, (path: string, options: DatasetOptions) => Promise<Draft>> = {
-  coco: readCoco,
-  lvis: readCoco,
-  yolo: readYolo,
-  voc: readVoc,
-  images: readImageFolder,
-};
-
-export async function readDraft(path: string, options: DatasetOptions): Promise<Draft> {
-  const source = detectSource(path, options);
-  return READERS[source.format](source.path, options);
-}
 
 async function open(stage: string, path: string, options: DatasetOptions): Promise<OpenDataset> {
   checkOptions(stage, path, options);
-  return attachDataset(buildIndex(await readDraft(path, options)));
+  const found = await findDataset(path, options);
+  const split = chooseSplit(path, found.splits, options.split);
+  const draft = await readSplit(found, split, options);
+  const names = found.splits.flatMap(({ name }) => name ?? []);
+  const apart = names.filter((name) => names.some((other) => mustBeApart(name, other)));
+  if (split.name === undefined && apart.length > 0) {
+    draft.findings.warn('SPLITS_MERGED', `the splits ${apart.join(', ')} are opened as one`, { file: path });
+  }
+  return attachDataset(buildIndex(draft));
 }
 
 /** Opens a COCO or LVIS file, a YOLO data.yaml, or a folder that holds one of those, Pascal VOC, or only images. */

@@ -30,7 +30,9 @@ export interface DatasetOptions {
   readonly pinCategories?: readonly (string | { readonly name: string })[];
   /** Makes every crowd an ordinary instance. */
   readonly clearCrowds?: boolean;
-  /** What to do with the objects that Pascal VOC marks as difficult. Default `keep`. */
+  /** What the four numbers of a COCO `bbox` are. Default `xywh`, as COCO has it. */
+  readonly boxFormat?: 'xywh' | 'xyxy' | 'cxcywh';
+  /** What to do with the objects that Pascal VOC marks as `difficult`, or a COCO file with `ignore`. Default `keep`. */
   readonly difficult?: 'keep' | 'crowd' | 'drop';
   /** Keeps boxes only. */
   readonly ignoreMasks?: boolean;
@@ -55,7 +57,10 @@ const listOf = (test: Test, fewest = 0, most = Infinity): Test => {
   return (value) => Array.isArray(value) && value.length >= fewest && value.length <= most && value.every(test);
 };
 
-const RULES: Record<string, readonly [expected: string, test: Test]> = {
+type Rule = readonly [expected: string, test: Test];
+const oneOf = (...choices: unknown[]): Rule => [`one of ${choices.join(', ')}`, (value) => choices.includes(value)];
+
+const RULES: Record<string, Rule> = {
   images: ['a folder that exists', (value) => isText(value) && isFolder(value as string)],
   split: ['a name', isText],
   mergeCategories: [
@@ -65,7 +70,8 @@ const RULES: Record<string, readonly [expected: string, test: Test]> = {
   selectCategories: ['a list of names or ids', listOf(isKey, 1)],
   pinCategories: ['a list of names', listOf((entry) => isText(isObject(entry) ? entry.name : entry), 1)],
   clearCrowds: ['true or false', isFlag],
-  difficult: ['one of keep, crowd, drop', (value) => ['keep', 'crowd', 'drop'].includes(value as string)],
+  boxFormat: oneOf('xywh', 'xyxy', 'cxcywh'),
+  difficult: oneOf('keep', 'crowd', 'drop'),
   ignoreMasks: ['true or false', isFlag],
   allowOutsideFiles: ['true or false', isFlag],
   keypointPairs: ['a list of pairs of names or indices', listOf(listOf(isKey, 2, 2))],

@@ -10,13 +10,15 @@ describe('checkDataset', () => {
     const annotations = [{ segmentation: [SQUARE] }, {}, { category_id: 2 }, { image_id: 2 }];
     const text = cocoText(
       annotations,
-      [{}, {}, {}, {}],
+      ['a', 'b', 'c', 'd'].map((stem) => ({ file_name: `${stem}.png` })),
       [
         { id: 1, name: 'cat' },
         { id: 2, name: 'dog' },
       ],
     );
-    expect(await checkDataset(folderOf({ 'instances.json': text, 'a.png': PNG }))).toEqual({
+    expect(
+      await checkDataset(folderOf({ 'instances.json': text, 'a.png': PNG, 'b.png': PNG, 'c.png': PNG, 'd.png': PNG })),
+    ).toEqual({
       format: 'coco',
       images: 4,
       annotations: 4,
@@ -39,7 +41,11 @@ describe('checkDataset', () => {
       { image_id: 99 },
       ...Array(7).fill({ image_id: 2, segmentation: [[1, 2, 3]] }),
     ];
-    const text = cocoText(annotations, [{ width: 150, height: 150 }, {}, { id: 2 }]);
+    const text = cocoText(annotations, [
+      { width: 150, height: 150 },
+      { file_name: 'b.png' },
+      { id: 2, file_name: 'c.png' },
+    ]);
     const report = await checkDataset(folderOf({ 'instances.json': text }));
     expect(codesOf(report)).toEqual([
       'error BAD_POLYGON 7',

@@ -68,7 +68,6 @@ describe('a bad annotation', () => {
     [{ segmentation: rle([4, -2, 6]) }, 'BAD_RLE', /8.*12/],
     [{ segmentation: { counts: '426' } }, 'BAD_RLE', /size/],
     [{ bbox: [1, 1, '=Infinity', 2] }, 'BAD_BOX', /Infinity/],
-    [{ bbox: undefined }, 'BAD_BOX', /neither/],
     [{ iscrowd: 'maybe' }, 'BAD_CROWD', /maybe/],
     [{ keypoints: [1, '=NaN', 2] }, 'BAD_KEYPOINTS', /NaN/],
     [{ category_id: 9 }, 'UNKNOWN_CATEGORY', /9/],
@@ -93,7 +92,7 @@ describe('a bad annotation', () => {
     const text = cocoText([{}, { image_id: 5, ...fault }]);
     const error = await errorOf(() => openText(text));
     expect(error).toMatchObject({ code: 'UNKNOWN_IMAGE', kind: 'data', imageId: 5 });
-    expect(error.message).toContain('--on-error skip');
+    expect(error.message).toContain("`onError: 'skip'`");
     const skipped = await openText(text, { onError: 'skip' });
     expect(codesOf(skipped)).toContain('error UNKNOWN_IMAGE 1');
     expect(skipped.get(0).instances).toHaveLength(1);
@@ -235,7 +234,11 @@ describe('files', () => {
       { width: 20, height: 40 },
       { width: 8, height: 8 },
     ]);
-    expect(codesOf(dataset)).toEqual(['error MISSING_IMAGE 1', 'warning SIZE_FROM_HEADER 3']);
+    expect(codesOf(dataset)).toEqual([
+      'error MISSING_IMAGE 1',
+      'warning SIZE_FROM_HEADER 3',
+      'warning EXIF_AMBIGUOUS 1',
+    ]);
     expect(() => dataset.get(2)).toThrow(join('/', 'gone.png'));
     const stored = await openText(text, { exif: 'ignore', whiteLevel: 4095 }, files);
     expect(stored.get(0).source.picture).toMatchObject({ width: 40, height: 20, exif: 'ignore', whiteLevel: 4095 });

@@ -11,7 +11,7 @@ const instancesOf = (sample: Sample) =>
   });
 
 async function throughDataset(entry: Entry) {
-  const dataset = await openText(cocoText([entry]));
+  const dataset = await openText(cocoText([entry, { id: 2, image_id: 2 }], [{}, {}]));
   return { instances: instancesOf(dataset.get(0)), warnings: dataset.findings.map(({ code }) => code) };
 }
 
@@ -37,6 +37,18 @@ describe.each([throughDataset, throughStream])('an awkward annotation %o', (read
     [{ bbox: [5, 5, 0, 3], segmentation: [SQUARE] }, { area: 9 }, 'BOX_REBUILT'],
     [{ bbox: [5, 5, -2, 3] }, undefined, 'BOX_DROPPED'],
     [{ bbox: [5, 5, -2, 3], category_id: 9 }, undefined, 'BOX_DROPPED'],
+    [{ bbox: undefined }, undefined, 'BOX_DROPPED'],
+    [{ bbox: [], segmentation: [], iscrowd: 2, keypoints: [1] }, undefined, 'BOX_DROPPED'],
+    [{ segmentation: [SQUARE.map(String)] }, { area: 9 }],
+    [{ segmentation: SQUARE.map(String) }, { area: 9 }, 'FLAT_POLYGON'],
+    [rle(['9', '2', '53'], ['8', '8']), { area: 2 }],
+    [
+      { bbox: [1, 3, 6, 2], attributes: { occluded: false, rotation: 90 } },
+      { box: [3, 1, 5, 7], area: 12 },
+    ],
+    [{ bbox: [1, 3, 6, 2], attributes: { rotation: '270' } }, { box: [3, 1, 5, 7], area: 12 }, 'BOX_TURNED'],
+    [{ segmentation: [SQUARE], attributes: { occluded: false, rotation: 30 } }, { area: 9 }],
+    [{ attributes: { occluded: false, rotation: 0 } }, {}],
     [{ category_id: '1' }, {}, 'ID_TYPE_MISMATCH'],
     [{ id: 'a1', area: 'wrong' }, { id: 'a1' }],
     [{ segmentation: SQUARE }, { area: 9 }, 'FLAT_POLYGON'],
@@ -52,8 +64,6 @@ describe.each([throughDataset, throughStream])('an awkward annotation %o', (read
   });
 
   it.each<[Entry, string, RegExp]>([
-    [{ bbox: undefined }, 'BAD_BOX', /neither a bbox nor a segmentation/],
-    [{ bbox: [], segmentation: [] }, 'BAD_BOX', /neither a bbox nor a segmentation/],
     [{ bbox: [1, 1, 3] }, 'BAD_BOX', /is \[1, 1, 3\]/],
     [{ bbox: [1, 1, null, '3,5'] }, 'BAD_BOX', /is \[1, 1, null, "3,5"\]/],
     [{ iscrowd: 2 }, 'BAD_CROWD', /is 2/],

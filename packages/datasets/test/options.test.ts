@@ -20,11 +20,11 @@ describe('categories', () => {
     ]);
   });
 
-  it('can be selected, and what is left out is counted', async () => {
+  it('can be selected, with no warning of what was asked for', async () => {
     const dataset = await openText(STREET, { selectCategories: ['bus', 3] });
     expect(dataset.categories).toEqual([CATEGORIES[1], CATEGORIES[0]]);
     expect(labelsOf(dataset.get(0))).toEqual([1, 0]);
-    expect(codesOf(dataset)).toEqual(['warning NOT_SELECTED 1']);
+    expect(codesOf(dataset)).toEqual([]);
   });
 
   it('can be merged', async () => {
@@ -108,6 +108,10 @@ describe('options', () => {
     [{ clearCrowds: 'yes' }, /true or false/],
     [{ split: 'val' }, /one split/],
     [{ selectCategories: ['cow'] }, /car, car, dog, bus/],
+    [{ selectCategories: ['Bus'] }, /did you mean "bus"/],
+    [{ mergeCategories: { pet: ['dogs'] } }, /did you mean "dog"/],
+    [{ pinCategories: ['car', 'bus', 'Dog'] }, /for "Dog", did you mean "dog"/],
+    [{ boxFormat: 'yxyx' }, /xywh, xyxy, cxcywh/],
     [{ mergeCategories: { a: ['dog'], b: [7] } }, /dog is in two/],
     [{ pinCategories: ['car', 'bus'] }, /lacks dog/],
     [{ keypointPairs: [[0, 1]] }, /keypointPairs/],

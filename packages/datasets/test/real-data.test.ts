@@ -10,7 +10,7 @@ describeShared('real exports', () => {
   it.each([
     ['../coco/annotations/instances.json', 128, 1003, []],
     ['../coco/annotations/person_keypoints.json', 128, 219, []],
-    ['coco-panoptic/panoptic_coco_detection_format.json', 2, 50, ['IMAGES_NOT_FOUND']],
+    ['coco-panoptic/panoptic_coco_detection_format.json', 2, 50, ['IMAGE_FOUND_BY_NAME']],
     ['coco-results/instances_val2014_100.json', 100, 839, ['IMAGES_NOT_FOUND']],
     ['cvat-masks', 40, 75, ['ONLY_CROWDS', 'IMAGES_NOT_FOUND']],
     ['datumaro/annotations/instances_val.json', 1, 2, []],

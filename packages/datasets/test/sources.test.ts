@@ -25,9 +25,9 @@ describe('openDataset', () => {
   });
 
   it.each<[Files, RegExp]>([
-    [{ 'instances.json': COCO, 'a.png': PNG, 'images/a.png': PNG }, /--images/],
+    [{ 'instances.json': COCO, 'a.png': PNG, 'images/a.png': PNG }, /`images`/],
     [{ 'train.json': COCO, 'val.json': COCO }, /train\.json.*val\.json.*split/],
-    [{ 'train/instances.json': COCO, 'logo.png': PNG }, /set split/],
+    [{ 'night/instances.json': COCO, 'logo.png': PNG }, /night.instances\.json is a COCO file/],
   ])('says what to pass where it cannot tell, case %#', async (files, message) => {
     const error = await errorOf(() => openDataset(folderOf(files)));
     expect(error).toMatchObject({ kind: 'usage', message: expect.stringMatching(message) });
@@ -35,7 +35,7 @@ describe('openDataset', () => {
 
   it('says what to pass if the images are nowhere near', async () => {
     const { findings } = await openDataset(folderOf({ 'instances.json': COCO }));
-    expect(findings).toMatchObject([{ code: 'IMAGES_NOT_FOUND', message: expect.stringContaining('--images') }]);
+    expect(findings).toMatchObject([{ code: 'IMAGES_NOT_FOUND', message: expect.stringContaining('`images`') }]);
   });
 
   it.each([

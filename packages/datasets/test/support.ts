@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { type Dataset, fillMask, type MasklineError, type Sample } from '@maskline/core';
-import { type DatasetOptions, openCoco, type OpenDataset } from '@maskline/datasets';
+import { type DatasetOptions, openCoco, openDataset, type OpenDataset } from '@maskline/datasets';
 import { runsArea } from '@maskline/masks';
 import { encodeImage } from '@maskline/pixels';
 import { onTestFinished } from 'vitest';
@@ -71,4 +71,26 @@ export async function errorOf(work: () => unknown): Promise<MasklineError> {
     return error as MasklineError;
   }
   throw new Error('expected an error');
+}
+
+export const LINE = '0 0.5 0.5 0.5 0.5\n';
+
+/** Opens a path among files that are written for it. */
+export const openFiles = (files: Files, options?: DatasetOptions, path = '.') =>
+  openDataset(join(folderOf(files), path), options);
+
+export const idsOf = (dataset: OpenDataset) =>
+  Array.from({ length: dataset.length }, (_, i) => dataset.summary(i).imageId);
+export const namesOf = ({ categories }: OpenDataset) => categories.map(({ name }) => name);
+
+export const vocBox = (...sides: number[]) =>
+  `<bndbox>${['xmin', 'ymin', 'xmax', 'ymax'].map((key, i) => `<${key}>${sides[i]}</${key}>`).join('')}</bndbox>`;
+
+/** A VOC file for an 8x8 image. An object is a name, or a name and what stands in place of its box. */
+export function vocText(objects: (string | [string, string])[], fileName = 'a.png') {
+  const elements = objects
+    .map((object) => (typeof object === 'string' ? [object, vocBox(2, 2, 4, 4)] : object))
+    .map(([name, geometry]) => `<object><name>${name}</name>${geometry}</object>`);
+  const size = '<size><width>8</width><height>8</height></size>';
+  return `<annotation><filename>${fileName}</filename>${size}${elements.join('')}</annotation>`;
 }

@@ -36,7 +36,7 @@ describe('Pascal VOC', () => {
   it('makes difficult objects crowds, or drops them', async () => {
     expect((await open({}, { difficult: 'crowd' })).get(0).instances.map(({ crowd }) => crowd)).toEqual([false, true]);
     const dropped = await open({}, { difficult: 'drop' });
-    expect([labelsOf(dropped.get(0)), codesOf(dropped)]).toEqual([[1], ['warning NOT_SELECTED 1']]);
+    expect([labelsOf(dropped.get(0)), codesOf(dropped)]).toEqual([[1], []]);
   });
 
   it.each([
@@ -71,7 +71,7 @@ describe('Pascal VOC', () => {
       const dataset = await open(files, { split });
       expect([dataset.length, dataset.summary(0).imageId, labelsOf(dataset.get(0))]).toEqual([1, 'b', [2]]);
     }
-    expect((await errorOf(() => open(files, { split: 'test' }))).message).toContain('(val)');
+    expect((await errorOf(() => open(files, { split: 'test' }))).message).toContain('one of val,');
   });
 
   it('takes masks from an instance map, without its outlines', async () => {

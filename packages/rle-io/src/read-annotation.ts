@@ -1,9 +1,10 @@
 import { type Box, type Id, MasklineError, type Shape, type Size } from '@maskline/core';
 import { fromCocoKeypoints, toFlag, toId, toNumber } from '@maskline/core/plugin';
+import { polygonExtent } from '@maskline/masks';
 import { readSegmentation } from './read-segmentation.js';
-import { isAbsent, isList, isObject, show, showItems, type Warn } from './values.js';
+import { isAbsent, isList, isObject, show, showItems, unquoted, type Warn } from './values.js';
 
-/** What one annotation says, in continuous coordinates. It has a box, a shape, or both. */
+/** What one annotation says, in continuous coordinates. With no shape and no box with an area, it is to be dropped. */
 export interface CocoInstance {
   readonly id?: Id;
   readonly categoryId?: Id;
@@ -12,13 +13,19 @@ export interface CocoInstance {
   readonly box?: Box;
   readonly shape?: Shape;
   readonly keypoints?: number[];
+  /** Only where the annotation states a rotation: its box before the turn. */
+  readonly unturnedBox?: Box;
 }
+
+type BoxFormat = 'xywh' | 'xyxy' | 'cxcywh';
 
 export interface ReadCocoAnnotationOptions {
   /** The image's. Without it an RLE is read at the size that it states, which the caller must then check. */
   readonly size?: Size;
   /** Reads the segmentation only where it must stand in for the box. Default false. */
   readonly ignoreMasks?: boolean;
+  /** What the four numbers of `bbox` are. Default `xywh`, as COCO has it. */
+  readonly boxFormat?: BoxFormat;
   /** Told of each repair, with a stable code. */
   readonly warn?: Warn;
 }
@@ -29,32 +36,71 @@ export function readCocoAnnotation(annotation: unknown, options: ReadCocoAnnotat
     throw new MasklineError('BAD_ANNOTATION', `an annotation must be an object, but is ${show(annotation)}`);
   }
   const { segmentation, iscrowd } = annotation;
-  const box = readBox(annotation.bbox);
+  const [id, categoryId] = [toId(annotation.id), toId(annotation.category_id)];
+  const box = readBox(annotation.bbox, options.boxFormat ?? 'xywh');
+  const sound = box !== undefined && hasArea(box);
   const shape =
-    options.ignoreMasks && box && hasArea(box)
+    options.ignoreMasks && sound
       ? undefined
       : readSegmentation(segmentation, options.size ?? statedSize(segmentation), options.warn);
-  // Dropping it would leave an object in the picture with no label, or a whole file whose boxes are under another key.
-  if (!box && !shape) throw new MasklineError('BAD_BOX', 'the annotation has neither a bbox nor a segmentation');
+  if (!sound && !shape) return { id, categoryId, crowd: false, box };
   const crowd = toFlag(iscrowd);
   if (crowd === undefined) {
     throw new MasklineError('BAD_CROWD', `iscrowd must be 0 or 1, but is ${show(iscrowd)}`, { actual: iscrowd });
   }
   const keypoints = readKeypoints(annotation.keypoints);
-  return { id: toId(annotation.id), categoryId: toId(annotation.category_id), crowd, box, shape, keypoints };
+  // A mask is drawn turned already, and its box is its extent.
+  const degrees = sound && isAbsent(segmentation) ? rotationOf(annotation.attributes, options.warn) : 0;
+  if (!box || degrees === 0) return { id, categoryId, crowd, box, shape, keypoints };
+  const corners = [turnedCorners(box, degrees)];
+  const outline = options.ignoreMasks ? undefined : corners;
+  return { id, categoryId, crowd, box: polygonExtent(corners), shape: outline, keypoints, unturnedBox: box };
 }
 
 export const hasArea = (box: Box): boolean => box[2] > box[0] && box[3] > box[1];
 
-function readBox(bbox: unknown): Box | undefined {
+const BOX_FIELDS: Record<BoxFormat, string> = {
+  xywh: 'x, y, width, height',
+  xyxy: 'left, top, right, bottom',
+  cxcywh: 'centre x, centre y, width, height',
+};
+
+function readBox(bbox: unknown, format: BoxFormat): Box | undefined {
   if (isAbsent(bbox)) return undefined;
   if (isList(bbox) && bbox.length === 4) {
-    const [x, y] = [toNumber(bbox[0]), toNumber(bbox[1])];
-    const [right, bottom] = [x + toNumber(bbox[2]), y + toNumber(bbox[3])];
-    if (Number.isFinite(right) && Number.isFinite(bottom)) return [x, y, right, bottom];
+    const [x, y, third, fourth] = [toNumber(bbox[0]), toNumber(bbox[1]), toNumber(bbox[2]), toNumber(bbox[3])];
+    if (Number.isFinite(x + third) && Number.isFinite(y + fourth)) {
+      if (format === 'xywh') return [x, y, x + third, y + fourth];
+      return format === 'xyxy' ? [x, y, third, fourth] : [x - third / 2, y - fourth / 2, x + third / 2, y + fourth / 2];
+    }
   }
-  const [expected, actual] = ['four finite numbers: x, y, width, height', showItems(bbox)];
+  const [expected, actual] = [`four finite numbers: ${BOX_FIELDS[format]}`, showItems(bbox)];
   throw new MasklineError('BAD_BOX', `bbox must be ${expected}, but is ${actual}`, { expected, actual });
+}
+
+/** CVAT writes a turned box as it was before the turn, with the angle among its attributes, beside `occluded`. */
+function rotationOf(attributes: unknown, warn?: Warn): number {
+  if (!isObject(attributes)) return 0;
+  const degrees = toNumber(attributes.rotation) % 360 || 0;
+  if (degrees !== 0 && !('occluded' in attributes)) {
+    warn?.('BOX_TURNED', `the attribute rotation is taken as CVAT's, so the box is turned by ${degrees} degrees`);
+  }
+  return degrees;
+}
+
+/** Clockwise about the centre. Rounded to a millionth of a pixel, so that a quarter turn is exact. */
+function turnedCorners([left, top, right, bottom]: Box, degrees: number): number[] {
+  const [cos, sin] = [Math.cos((degrees * Math.PI) / 180), Math.sin((degrees * Math.PI) / 180)];
+  const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+  const corners = [
+    [left - x, top - y],
+    [right - x, top - y],
+    [right - x, bottom - y],
+    [left - x, bottom - y],
+  ];
+  return corners
+    .flatMap(([dx, dy]) => [x + dx * cos - dy * sin, y + dx * sin + dy * cos])
+    .map((value) => Math.round(value * 1e6) / 1e6);
 }
 
 /** Polygons do not depend on their image's size. */
@@ -63,7 +109,7 @@ const ANY_SIZE = { width: 1, height: 1 };
 function statedSize(segmentation: unknown): Size {
   const rle = isList(segmentation) ? segmentation[0] : segmentation;
   if (!isObject(rle) || !rle.counts || isAbsent(rle.counts)) return ANY_SIZE;
-  const { size } = rle;
+  const size = unquoted(rle.size);
   if (isList(size) && size.length === 2 && Number.isInteger(size[0]) && Number.isInteger(size[1])) {
     return { width: size[1] as number, height: size[0] as number };
   }

@@ -1,7 +1,7 @@
 import { MasklineError, type Size } from '@maskline/core';
 import { locateError } from '@maskline/core/plugin';
 import { createRuns, decodeCounts, type Runs } from '@maskline/masks';
-import { isList, show, showItems, type Warn } from './values.js';
+import { isList, show, showItems, unquoted, type Warn } from './values.js';
 
 /** Reads a plain or compressed RLE. One with no runs at all stands for no mask. */
 export function readRle(rle: { counts?: unknown; size?: unknown }, size: Size, warn: Warn): Runs | undefined {
@@ -13,9 +13,10 @@ export function readRle(rle: { counts?: unknown; size?: unknown }, size: Size, w
     throw new MasklineError('BAD_RLE', `an RLE's counts must be ${expected}, but are ${actual}`, { expected, actual });
   }
   if (counts.length === 0) return undefined;
-  checkRleSize(rle.size, size);
+  checkRleSize(unquoted(rle.size), size);
   try {
-    const lengths = typeof counts === 'string' ? decodeCounts(unwrap(counts, warn)) : (counts as ArrayLike<number>);
+    const lengths =
+      typeof counts === 'string' ? decodeCounts(unwrap(counts, warn)) : (unquoted(counts) as ArrayLike<number>);
     const runs = createRuns(lengths, size);
     warnIfShort(lengths, size, warn);
     return runs;

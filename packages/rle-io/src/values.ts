@@ -1,3 +1,5 @@
+import { toNumber } from '@maskline/core/plugin';
+
 /** Told of each repair. The code is stable. */
 export type Warn = (code: string, message: string) => void;
 
@@ -11,6 +13,12 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 
 /** Absent, null or an empty list: the ways that tools write "none". */
 export const isAbsent = (value: unknown): boolean => value == null || (isList(value) && value.length === 0);
+
+/** A list whose numbers a converter left in quotes, with numbers in their place. Anything else comes back as it is. */
+export function unquoted(list: unknown): unknown {
+  if (!Array.isArray(list) || !list.some((value) => typeof value === 'string')) return list;
+  return list.map((value: unknown) => (Number.isNaN(toNumber(value)) ? value : toNumber(value)));
+}
 
 const MOST_ITEMS_SHOWN = 8;
 const LONGEST_SHOWN = 40;

@@ -63,7 +63,7 @@ describe('readSegmentation', () => {
     ['NaN', [[0, 0, NaN, 1, 2, 2]], 'BAD_POLYGON', /NaN/],
     ['Infinity', [[0, 0, 1, 1, 2, -Infinity]], 'BAD_POLYGON', /Infinity/],
     ['null', [[0, 0, null, 1, 2, 2]], 'BAD_POLYGON', /null/],
-    ['numbers in quotes', [SQUARE.map(String)], 'BAD_POLYGON', /"1"/],
+    ['words', [[0, 0, 'one', 1, 2, 2]], 'BAD_POLYGON', /"one"/],
     ['points as pairs', JSON.parse('[[[1,1],[4,1],[4,4]]]'), 'BAD_POLYGON', /flatten/],
     ['points as parts', JSON.parse('[[1,1],[4,1],[4,4]]'), 'BAD_POLYGON', /flatten/],
     ['too many vertices', [new Float64Array(2_000_002)], 'TOO_MANY_VERTICES', /1000001 .* 1000000/],

@@ -10,7 +10,7 @@ const CLASSES_SHOWN = 20;
 
 export function checkCommand(): Command {
   const command = new Command('check')
-    .description('say what is wrong with a dataset, and what it holds')
+    .description('say what is wrong with a dataset, and what it holds; without --split, in every split')
     .argument('<dataset>', 'an annotation file or a folder')
     .option('--decode', 'decode every image, which also finds files that are cut off (default: read headers)')
     .option('--json', 'print the report as one object on stdout');
@@ -42,11 +42,19 @@ function describeContent(report: CheckReport): string[] {
   ];
   return [
     `${format}: ${totals.join(', ')}`,
+    ...describeSplits(report),
     ...rows,
     `Instances an image: least ${min}, median ${median}, mean ${showNumber(mean, 1)}, most ${max}`,
     `Images with none: ${showNumber(emptyImages)}`,
     '',
   ];
+}
+
+function describeSplits({ splits = [] }: CheckReport): string[] {
+  return splits.map(({ split, images, annotations, findings }) => {
+    const codes = findings.length > 0 ? ` (${findings.map(({ code }) => code).join(', ')})` : '';
+    return `Split ${split}: ${counted(images, 'image')}, ${counted(annotations, 'annotation')}${codes}`;
+  });
 }
 
 function verdict({ findings }: CheckReport): string {

@@ -17,6 +17,16 @@ const dataOptions = (): Option[] => [
   new Option('--merge-categories <new=a,b>', 'make one category of several; repeatable').argParser(assignments(list)),
   new Option('--pin-categories <a,b>', 'the category names in label order').argParser(list),
   new Option('--keypoint-pairs <json>', 'the keypoints that a mirror swaps, as in [[1,2]]').argParser(jsonOrText),
+  new Option('--box-format <name>', 'what the numbers of a COCO bbox are (default: xywh)').choices([
+    'xywh',
+    'xyxy',
+    'cxcywh',
+  ]),
+  new Option('--difficult <action>', 'what to do with objects marked difficult or ignore (default: keep)').choices([
+    'keep',
+    'crowd',
+    'drop',
+  ]),
   new Option('--clear-crowds', 'make every crowd an ordinary instance'),
   new Option('--ignore-masks', 'read boxes only'),
   new Option('--allow-outside-files', 'allow image names that lead outside the images folder'),

@@ -1,8 +1,8 @@
-import { type Category, MasklineError } from '@maskline/core';
-import { toId, toNumber } from '@maskline/core/plugin';
-import { withSlashes } from '../files.js';
+import { type Category, type Id, MasklineError } from '@maskline/core';
+import { toId } from '@maskline/core/plugin';
+import { withSlashes } from '../file-names.js';
 import { show } from '../findings.js';
-import { rejectFile } from '../image-files.js';
+import { rejectFile, setDeclaredSize } from '../image-files.js';
 import { isObject, pickFields } from '../options.js';
 import type { Draft, DraftImage } from '../store/draft.js';
 
@@ -26,20 +26,6 @@ export function addCocoImage(draft: Draft, entry: unknown, urlNames: Map<DraftIm
   rejectFile(draft, image, new MasklineError('BAD_IMAGE_ENTRY', reason, { file: draft.file, imageId: id }));
 }
 
-/** A size that is absent, 0 or -1 is left unknown, to be read from the header. */
-export function setDeclaredSize(draft: Draft, image: DraftImage, width: unknown, height: unknown, file?: string): void {
-  const sides = [width, height].map((side) => (side == null || side === '' ? 0 : toNumber(side)));
-  const imageId = image.id;
-  if (sides.some((side) => side === 0 || side === -1)) {
-    const message = `the width is ${show(width)} and the height ${show(height)}, so the size is read from the image`;
-    draft.findings.warn('SIZE_FROM_HEADER', message, { imageId, file });
-  } else if (sides.every((side) => Number.isSafeInteger(side) && side > 0)) [image.width, image.height] = sides;
-  else {
-    const reason = `width and height must be positive whole numbers, but are ${show(width)} and ${show(height)}`;
-    rejectFile(draft, image, new MasklineError('BAD_SIZE', reason, { file: file ?? draft.file, imageId }));
-  }
-}
-
 /** Adds an entry of `categories`. A bad one would shift the labels after it, so it cannot be skipped. */
 export function addCocoCategory(draft: Draft, entry: unknown, seen: Map<unknown, Category>): void {
   const id = isObject(entry) ? toId(entry.id) : undefined;
@@ -47,7 +33,7 @@ export function addCocoCategory(draft: Draft, entry: unknown, seen: Map<unknown,
     const reason = `a category must be an object with an id, but one is ${show(entry)}`;
     throw new MasklineError('BAD_CATEGORY', reason, { file: draft.file });
   }
-  const category = { id, name: String(toId(entry.name) ?? '') || String(id), ...readKeypointNames(entry) };
+  const category = toCategory(id, entry);
   const earlier = seen.get(id);
   if (earlier && earlier.name !== category.name) {
     const reason = `${show(earlier.name)} and ${show(category.name)} have the same category id, ${show(id)}`;
@@ -56,6 +42,10 @@ export function addCocoCategory(draft: Draft, entry: unknown, seen: Map<unknown,
   if (earlier) return draft.findings.warn('REPEATED_CATEGORY', `category ${show(id)} is listed twice, and used once`);
   seen.set(id, category);
   draft.categories.push(category);
+}
+
+export function toCategory(id: Id, entry: Record<string, unknown>): Category {
+  return { id, name: String(toId(entry.name) ?? '') || String(id), ...readKeypointNames(entry) };
 }
 
 function readKeypointNames({ keypoints, skeleton }: Record<string, unknown>): Pick<Category, 'keypoints' | 'skeleton'> {

@@ -1,6 +1,6 @@
 import { type FileHandle, open } from 'node:fs/promises';
 import { MasklineError } from '@maskline/core';
-import { unreadable } from '../files.js';
+import { reading } from '../faults.js';
 import { JsonFault, JsonParser } from './parser.js';
 
 export const MAX_ELEMENT_BYTES = 64 * 2 ** 20;
@@ -16,7 +16,7 @@ export interface JsonVisitor {
 
 /** Reads a JSON file of any size, holding one element of its top-level lists at a time. */
 export async function scanJson(file: string, visitor: JsonVisitor, windowBytes = 2 ** 20): Promise<void> {
-  const handle = await open(file).catch((error: unknown) => Promise.reject(unreadable(file, error)));
+  const handle = await reading(file, () => open(file));
   try {
     await new Scanner(file, handle, windowBytes).scan(visitor);
   } finally {
@@ -124,9 +124,8 @@ class Scanner {
     }
     if (kept === old.length - 1) parser.bytes = Buffer.alloc(Math.min(4 * kept, MAX_ELEMENT_BYTES) + 1);
     old.copy(parser.bytes, 0, this.stepStart, this.end);
-    const { bytesRead } = await this.handle
-      .read(parser.bytes, kept, parser.bytes.length - 1 - kept)
-      .catch((error: unknown) => Promise.reject(unreadable(this.file, error)));
+    const room = parser.bytes.length - 1 - kept;
+    const { bytesRead } = await reading(this.file, () => this.handle.read(parser.bytes, kept, room));
     this.offset += this.stepStart;
     this.end = kept + bytesRead;
     this.atEnd = bytesRead === 0;

@@ -1,10 +1,12 @@
-import { createHash } from 'node:crypto';
-import { MasklineError, stringifyJson } from '@maskline/core';
+import { type Category, MasklineError } from '@maskline/core';
 import { show } from '../findings.js';
+import { warnOfTurn } from '../image-files.js';
 import { keypointMirrors } from '../keypoint-mirror.js';
 import { RepeatFinder, sharedDoubles, sharedInts } from './columns.js';
-import { type DatasetIndex, INDEX_VERSION } from './dataset.js';
-import type { Draft } from './draft.js';
+import { type DatasetIndex, INDEX_VERSION, type InstanceColumns } from './dataset.js';
+import type { Draft, DraftImage } from './draft.js';
+import { fingerprintOf, hashedCategories } from './fingerprint.js';
+import { addressAfter } from './heap.js';
 import { joinAnnotations, type Joined } from './join.js';
 import { writeImage } from './records.js';
 
@@ -15,25 +17,28 @@ export function buildIndex(draft: Draft): DatasetIndex {
   rejectRepeatedImages(draft);
   const joined = joinAnnotations(draft);
   if (draft.strayError && options.onError !== 'skip') throw withWayOut(draft.strayError);
-  if (draft.annotationCount === 0 && draft.format !== 'images') {
+  if (draft.annotationCount === 0 && draft.format !== 'images' && !images.every(({ error }) => error !== undefined)) {
     findings.warn('NO_ANNOTATIONS', 'no image has any annotation', { file });
   }
   if (draft.onlyCrowds > 0) {
     const message =
-      'every mask is marked as a crowd; training ignores crowds, so it would learn nothing from them unless clearCrowds is set';
+      'every mask is marked as a crowd; training ignores crowds, so it would learn nothing from them unless `clearCrowds` is set';
     findings.warn('ONLY_CROWDS', message, { file }, draft.onlyCrowds);
   }
 
   const imageAddresses = sharedDoubles(images.length);
   const errorAddresses = sharedDoubles(images.length);
   images.forEach((image, position) => {
-    // A bad image may have no size, but a summary needs one.
-    const sized = image.width > 0 ? image : { ...image, width: 1, height: 1 };
-    imageAddresses[position] = writeImage(draft.records, sized);
-    errorAddresses[position] = image.error ?? -1;
+    const { writtenName: name, error } = image;
+    imageAddresses[position] = writeImage(draft.records, sized(name === undefined ? image : { ...image, name }));
+    errorAddresses[position] = error ?? -1;
   });
-  const { categories, keypointCount } = joined;
-  const content = {
+  images.forEach((image, position) => {
+    if (image.writtenName === undefined) return;
+    imageAddresses[position] = addressAfter(draft.records, writeImage(draft.corrections, sized(image)));
+  });
+  const { keypointCount } = joined;
+  const contentWith = (categories: readonly Category[]) => ({
     version: INDEX_VERSION,
     categories,
     exif: options.exif ?? 'auto',
@@ -41,26 +46,29 @@ export function buildIndex(draft: Draft): DatasetIndex {
     ignoreMasks: options.ignoreMasks ?? false,
     keypointCount,
     keypointMirrors: keypointMirrors(categories, keypointCount, options.keypointPairs ?? draft.keypointPairs),
-  };
-  const instances = groupByImage(draft, joined);
-
-  // Paths and messages stay out, so that moving the files changes nothing. SHA-1 is enough to notice a change, and quick.
-  const hash = createHash('sha1').update(stringifyJson(content));
-  for (const block of draft.records.contents()) hash.update(block);
-  hash.update(instances.starts).update(instances.addresses).update(instances.labels);
-  hash.update(Uint8Array.from(errorAddresses, (address) => Number(address >= 0)));
+  });
+  const instances = groupByImage(draft, joined, (annotation) => draft.addressOf(annotation));
+  const asWritten =
+    draft.correctedAddresses.size > 0 ? groupByImage(draft, joined, (each) => draft.addresses.at(each)) : instances;
+  images.forEach(({ id, unconfirmedTurn }, position) => {
+    const isLabelled = instances.starts[position + 1] > instances.starts[position];
+    if (unconfirmedTurn && isLabelled) warnOfTurn(findings, unconfirmedTurn, { imageId: id });
+  });
   return {
-    ...content,
+    ...contentWith(joined.categories),
     ...instances,
-    fingerprint: hash.digest('hex').slice(0, 32),
+    fingerprint: fingerprintOf(draft, contentWith(hashedCategories(draft, joined)), asWritten),
     findings: findings.list(),
     folder: draft.folder,
-    records: draft.records.blocks,
+    records: draft.blocks,
     errorRecords: draft.errorRecords.blocks,
     imageAddresses,
     errorAddresses,
   };
 }
+
+/** A bad image may have no size, but a summary needs one. */
+const sized = (image: DraftImage): DraftImage => (image.width > 0 ? image : { ...image, width: 1, height: 1 });
 
 /** Nothing says which of two images with one id an annotation means, so both are bad. */
 function rejectRepeatedImages(draft: Draft): void {
@@ -77,21 +85,24 @@ function rejectRepeatedImages(draft: Draft): void {
 
 function withWayOut(error: MasklineError): MasklineError {
   const { code, reason, file, imageId, annotationId, expected, actual } = error;
-  const wayOut = "mend the file, or leave such faults out with onError: 'skip' (--on-error skip)";
+  const wayOut = "mend the file, or leave such faults out with `onError: 'skip'`";
   return new MasklineError(code, `${reason}; ${wayOut}`, { file, imageId, annotationId, expected, actual });
 }
 
-/** A counting sort, which keeps the file's order within each image. */
-function groupByImage(draft: Draft, joined: Joined): Pick<DatasetIndex, 'starts' | 'addresses' | 'labels'> {
+/** A counting sort, which keeps the file's order within each image. An address of -1 is left out. */
+function groupByImage(draft: Draft, joined: Joined, addressOf: (annotation: number) => number): InstanceColumns {
   const starts = sharedInts(draft.images.length + 1);
-  for (const owner of joined.owners) if (owner >= 0) starts[owner + 1]++;
+  joined.owners.forEach((owner, annotation) => {
+    if (owner >= 0 && addressOf(annotation) >= 0) starts[owner + 1]++;
+  });
   for (let image = 1; image < starts.length; image++) starts[image] += starts[image - 1];
   const total = starts[draft.images.length];
   const [addresses, labels, next] = [sharedDoubles(total), sharedInts(total), Int32Array.from(starts)];
   joined.owners.forEach((owner, annotation) => {
-    if (owner < 0) return;
+    const address = addressOf(annotation);
+    if (owner < 0 || address < 0) return;
     const position = next[owner]++;
-    addresses[position] = draft.addresses.at(annotation);
+    addresses[position] = address;
     labels[position] = joined.labels[annotation];
   });
   return { starts, addresses, labels };

@@ -34,6 +34,8 @@ export interface DatasetIndex {
   readonly labels: Int32Array;
 }
 
+export type InstanceColumns = Pick<DatasetIndex, 'starts' | 'addresses' | 'labels'>;
+
 /** What every reader of this package gives: a dataset with all its optional parts. */
 export interface OpenDataset extends Dataset {
   readonly findings: readonly Finding[];

@@ -1,14 +1,16 @@
-import type { Category, ErrorPlace, Id, MasklineError } from '@maskline/core';
+import type { Box, Category, Id, MasklineError } from '@maskline/core';
 import { FindingLog, show } from '../findings.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
 import { Column, References } from './columns.js';
-import { HeapWriter } from './heap.js';
+import { addressAfter, HeapWriter } from './heap.js';
 import { type AnnotationRecord, type Fields, writeAnnotation } from './records.js';
 
 export interface DraftImage {
   readonly id: Id;
   /** From the images folder, with forward slashes. */
   name: string;
+  /** Where the file was found under another name: the one that the annotations give. */
+  writtenName?: string;
   /** 0 until known. */
   width: number;
   height: number;
@@ -17,13 +19,32 @@ export interface DraftImage {
   error?: number;
   /** Set if its file cannot or may not be read, which has then been reported. */
   unreadable?: boolean;
+  /** The EXIF orientation that was applied with no declared size to confirm it. */
+  unconfirmedTurn?: number;
 }
+
+export interface Annotation extends AnnotationRecord {
+  /** Marked as difficult, or to be ignored. */
+  readonly difficult?: boolean;
+  /** Where reading turned or sorted the box, or found an outline for it: the box as written, and any other mask. */
+  readonly written?: Pick<AnnotationRecord, 'box' | 'shape'>;
+}
+
+const hasArea = (box: Box): boolean => box[2] > box[0] && box[3] > box[1];
 
 /** What a format's reader collects, in any order. Annotations are packed as they come; `buildIndex` joins them. */
 export class Draft {
   readonly findings = new FindingLog();
   readonly images: DraftImage[] = [];
-  readonly categories: Category[] = [];
+  categories: Category[] = [];
+  /** `numbers` and `names` are all that the annotations show. For `names`, the name stands in for the id. */
+  categoriesAre: 'listed' | 'numbers' | 'names' = 'listed';
+  /** Whether `categories` is in label order already, and must not be sorted by id. */
+  categoriesInOrder = false;
+  /** The categories that the split has by itself, if it got more or better ones from elsewhere. */
+  ownCategories?: readonly Category[];
+  /** The split's name, if anything gives it one. */
+  split?: string;
   /** The images folder. */
   folder = '';
   /** The format's own word on which keypoints swap. */
@@ -34,15 +55,21 @@ export class Draft {
   annotationCount = 0;
 
   readonly records = new HeapWriter();
+  /** Records to use in place of those as written. They are kept apart, so that they do not change the fingerprint. */
+  readonly corrections = new HeapWriter();
   readonly errorRecords = new HeapWriter();
   readonly imageReferences = new References();
   readonly categoryReferences = new References();
-  /** By annotation. */
+  /** The place in `corrections`, by annotation. */
+  readonly correctedAddresses = new Map<number, number>();
+  /** By annotation. The place in `records` is -1 for one that only a correction makes usable. */
   readonly addresses = new Column(Float64Array);
   readonly imageSlots = new Column(Int32Array);
   readonly categorySlots = new Column(Int32Array);
   /** The first error of each image slot. */
   readonly slotErrors = new Map<number, number>();
+  /** The images with an annotation that has neither box nor mask. The fingerprint counts them among the bad ones. */
+  readonly incompleteImages = new Set<string>();
   /** The first fault that belongs to no one image. */
   strayError?: MasklineError;
 
@@ -56,31 +83,36 @@ export class Draft {
     readonly options: DatasetOptions,
   ) {}
 
-  addAnnotation(
-    imageId: Id | undefined,
-    categoryId: Id | undefined,
-    annotation: AnnotationRecord,
-    file?: string,
-  ): void {
-    const { id, keypoints, fields } = annotation;
-    let { box, shape } = annotation;
+  addAnnotation(imageId: Id | undefined, categoryId: Id | undefined, annotation: Annotation, file?: string): void {
+    const { id, box, shape, difficult, written } = annotation;
+    const { options } = this;
     this.annotationCount++;
-    if (box && !(box[2] > box[0] && box[3] > box[1])) {
-      const place: ErrorPlace = { file, imageId, annotationId: id };
+    if (difficult && options.difficult === 'drop') return;
+    if (box && !hasArea(box)) {
+      const place = { file, imageId, annotationId: id };
       const fault = `the box has no area: it runs from ${show(box.slice(0, 2))} to ${show(box.slice(2))}`;
       if (!shape) return this.findings.warn('BOX_DROPPED', `${fault}; the instance is dropped`, place);
       this.findings.warn('BOX_REBUILT', `${fault}; its mask's extent is used`, place);
-      box = undefined;
     }
-    const crowd = annotation.crowd && !this.options.clearCrowds;
-    if (shape || this.options.ignoreMasks) {
+    const crowd = (annotation.crowd || (difficult === true && options.difficult === 'crowd')) && !options.clearCrowds;
+    if (shape || options.ignoreMasks) {
       this.masks++;
-      if (crowd) this.crowdMasks++;
+      if (crowd && annotation.crowd) this.crowdMasks++;
     }
-    if (box && this.options.ignoreMasks) shape = undefined;
-    this.addresses.push(writeAnnotation(this.records, { id, crowd, box, shape, keypoints, fields }));
+    if (written) this.correctedAddresses.set(this.addresses.length, this.store(this.corrections, annotation, crowd));
+    this.addresses.push(this.store(this.records, written ? { ...annotation, ...written } : annotation, crowd));
     this.imageSlots.push(this.imageReferences.slotOf(imageId));
     this.categorySlots.push(this.categoryReferences.slotOf(categoryId));
+  }
+
+  /** Where an annotation's record lies among `blocks`. */
+  addressOf(annotation: number): number {
+    const corrected = this.correctedAddresses.size > 0 ? this.correctedAddresses.get(annotation) : undefined;
+    return corrected === undefined ? this.addresses.at(annotation) : addressAfter(this.records, corrected);
+  }
+
+  get blocks(): SharedArrayBuffer[] {
+    return [...this.records.blocks, ...this.corrections.blocks];
   }
 
   /** Reports an annotation that cannot be read. Its image, which may come later, is then bad. */
@@ -104,6 +136,13 @@ export class Draft {
   /** How many masks there are, if every one is a crowd. Otherwise 0. */
   get onlyCrowds(): number {
     return this.crowdMasks === this.masks ? this.masks : 0;
+  }
+
+  private store(heap: HeapWriter, annotation: AnnotationRecord, crowd: boolean): number {
+    const { id, keypoints, fields } = annotation;
+    const box = annotation.box && hasArea(annotation.box) ? annotation.box : undefined;
+    const shape = box && this.options.ignoreMasks ? undefined : annotation.shape;
+    return box || shape ? writeAnnotation(heap, { id, crowd, box, shape, keypoints, fields }) : -1;
   }
 
   private storeError({ code, reason, file, imageId, annotationId, expected, actual }: MasklineError): number {

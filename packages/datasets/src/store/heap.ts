@@ -107,6 +107,10 @@ export class HeapWriter {
   }
 }
 
+/** The address of another writer's record, where that writer's blocks follow those of `first`. */
+export const addressAfter = (first: HeapWriter, address: number): number =>
+  first.blocks.length * BLOCK_STRIDE + address;
+
 function putCount(block: Uint8Array, at: number, value: number): number {
   for (; value > 127; value >>= 7) block[at++] = value | 128;
   block[at] = value;

@@ -1,15 +1,14 @@
 import { type Category, type ErrorPlace, MasklineError, type Size } from '@maskline/core';
 import { locateError } from '@maskline/core/plugin';
 import { readSegmentation } from '@maskline/rle-io';
-import { assignLabels } from '../categories.js';
+import { assignLabels, type Labelling, sortById } from '../categories.js';
 import { show } from '../findings.js';
 import { RepeatFinder } from './columns.js';
 import type { Draft, DraftImage } from './draft.js';
 import { HeapReader } from './heap.js';
 import { type AnnotationHead, readAnnotationHead } from './records.js';
 
-export interface Joined {
-  readonly categories: Category[];
+export interface Joined extends Labelling {
   readonly keypointCount: number;
   /** By annotation: the position of its image, or -1 if it is left out, and its label. */
   readonly owners: Int32Array;
@@ -23,18 +22,19 @@ export function joinAnnotations(draft: Draft): Joined {
   const images = draft.imageReferences.resolve(draft.images, fallback);
   const sources = draft.categoryReferences.resolve(draft.categories, draft.categories.length === 1 ? fallback : -1);
   const used = new Set(Array.from(sources.positions, (position) => draft.categories[position]));
-  const { categories, labelOf } = assignLabels(draft.categories, used, draft.options, findings);
+  const ordered = draft.categoriesInOrder ? draft.categories : sortById(draft.categories);
+  const { categories, labelOf } = assignLabels(ordered, used, draft.options, findings);
   passErrorsToImages(draft, images.positions);
 
   const owners = new Int32Array(addresses.length).fill(-1);
   const labels = new Int32Array(addresses.length);
-  const records = new HeapReader(draft.records.blocks);
+  const records = new HeapReader(draft.blocks);
   const repeats = new RepeatFinder(addresses.length);
   let keypointCount = categories.reduce((most, { keypoints = [] }) => Math.max(most, keypoints.length), 0);
   let hasKeypoints = false;
 
   for (let i = 0; i < addresses.length; i++) {
-    const head = readAnnotationHead(records.seek(addresses.at(i)));
+    const head = readAnnotationHead(records.seek(draft.addressOf(i)));
     const [imageSlot, categorySlot] = [draft.imageSlots.at(i), draft.categorySlots.at(i)];
     const [imageId, categoryId] = [draft.imageReferences.ids[imageSlot], draft.categoryReferences.ids[categorySlot]];
     const [owner, source] = [images.positions[imageSlot], sources.positions[categorySlot]];
@@ -59,10 +59,7 @@ export function joinAnnotations(draft: Draft): Joined {
       findings.warn('ID_TYPE_MISMATCH', `category_id ${show(categoryId)} is taken as ${show(category.id)}`, place);
     }
     const label = labelOf.get(category);
-    if (label === undefined) {
-      findings.warn('NOT_SELECTED', 'instances of categories that are not selected are left out', place);
-      continue;
-    }
+    if (label === undefined) continue;
     const misfit = findMisfit(head, image, category, place);
     if (misfit) {
       draft.rejectImage(image, locateError(misfit, { file }));
@@ -77,7 +74,8 @@ export function joinAnnotations(draft: Draft): Joined {
     findings.warn('REPEATED_ANNOTATION_ID', `several annotations have the id ${show(annotationId)}`, { annotationId });
   }
   // Keypoint names count only in a file that has keypoints, or nothing at all.
-  return { categories, owners, labels, keypointCount: hasKeypoints || addresses.length === 0 ? keypointCount : 0 };
+  if (!hasKeypoints && addresses.length > 0) keypointCount = 0;
+  return { categories, labelOf, owners, labels, keypointCount };
 }
 
 function passErrorsToImages(draft: Draft, positions: Int32Array): void {

@@ -1,19 +1,8 @@
-import { type Box, MasklineError } from '@maskline/core';
-import { toFlag, toNumber } from '@maskline/core/plugin';
+import { MasklineError } from '@maskline/core';
 import { XMLParser } from 'fast-xml-parser';
-import { readText } from '../files.js';
-import { show, showSome } from '../findings.js';
-import { isObject } from '../options.js';
-import { toName } from '../names.js';
-
-type Element = Record<string, unknown>;
-
-export interface VocObject {
-  readonly name: string;
-  readonly box: Box;
-  readonly difficult: boolean;
-  readonly element: Element;
-}
+import { showSome } from '../findings.js';
+import { decodeText, readBytes } from '../text-files.js';
+import { type Element, elementOf, readObject, type VocObject } from './object.js';
 
 export interface VocFile {
   readonly fileName?: string;
@@ -25,10 +14,24 @@ export interface VocFile {
 /** Values stay text, so that a class named 007 keeps its zeros. `htmlEntities` turns on `&#233;`. */
 const parser = new XMLParser({ parseTagValue: false, removeNSPrefix: true, ignorePiTags: true, htmlEntities: true });
 
-const elementOf = (value: unknown): Element => (isObject(value) ? value : {});
+/** The encoding that the file states: by a byte order mark, or else in its declaration. Otherwise it is UTF-8. */
+function decoderFor(bytes: Buffer): InstanceType<typeof TextDecoder> | undefined {
+  const start = bytes.toString('latin1', 0, 200);
+  const mark = { '\xff\xfe': 'utf-16le', '\xfe\xff': 'utf-16be' }[start.slice(0, 2)];
+  // A declaration that can be read byte by byte is not in UTF-16, whatever it says, and ASCII is part of UTF-8.
+  const declared = /^\s*<\?xml[^>]*\sencoding\s*=\s*["'](?!utf|unicode|(?:us-)?ascii)([^"']+)/i.exec(start)?.[1];
+  if (!mark && !declared) return undefined;
+  try {
+    return new TextDecoder(mark ?? declared, { fatal: true });
+  } catch {
+    // It is no encoding's name, so it states nothing.
+    return undefined;
+  }
+}
 
-export function readVocFile(file: string): VocFile {
-  const text = readText(file).trim();
+export async function readVocFile(file: string): Promise<VocFile> {
+  const bytes = await readBytes(file);
+  const text = decodeText(file, bytes, decoderFor(bytes)).trim();
   if (text === '') throw new MasklineError('BAD_XML', 'the file is empty', { file });
   let document: Element;
   try {
@@ -44,20 +47,4 @@ export function readVocFile(file: string): VocFile {
   const objects = [element.object ?? []].flat().map((object, i) => readObject(elementOf(object), i + 1, file));
   const fileName = typeof element.filename === 'string' ? element.filename : undefined;
   return { fileName, size: elementOf(element.size), objects, element };
-}
-
-function readObject(element: Element, number: number, file: string): VocObject {
-  const refuse = (code: string, rule: string, actual: unknown): never => {
-    throw new MasklineError(code, `object ${number}: ${rule}, but has ${show(actual ?? 'none')}`, { file });
-  };
-  const { name, bndbox } = element;
-  if (typeof name !== 'string' || name === '') return refuse('BAD_ANNOTATION', 'it needs one <name>', name);
-  const [left, top, right, bottom] = ['xmin', 'ymin', 'xmax', 'ymax'].map((key) => toNumber(elementOf(bndbox)[key]));
-  if (![left, top, right, bottom].every(Number.isFinite)) {
-    refuse('BAD_BOX', 'it needs one <bndbox> with the numbers xmin, ymin, xmax and ymax', bndbox);
-  }
-  const difficult = element.difficult === 'Unspecified' ? false : toFlag(element.difficult);
-  if (difficult === undefined) return refuse('BAD_ANNOTATION', 'it needs 0 or 1 as <difficult>', element.difficult);
-  // VOC counts pixels from 1 and includes the last one.
-  return { name: toName(name), box: [left - 1, top - 1, right, bottom], difficult, element };
 }

@@ -1,107 +1,118 @@
-import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
+import { inspect } from 'node:util';
 import { type Category, MasklineError } from '@maskline/core';
-import { badOption, toNumber } from '@maskline/core/plugin';
-import { parse } from 'yaml';
-import { imagePath, readText, withSlashes } from '../files.js';
-import { show } from '../findings.js';
-import { isObject } from '../options.js';
-import type { Draft } from '../store/draft.js';
+import { toNumber } from '@maskline/core/plugin';
+import { FAILSAFE_SCHEMA, load, Type } from 'js-yaml';
+import { withSlashes } from '../file-names.js';
+import { exists, isFolder, realPath } from '../files.js';
 import { toName } from '../names.js';
-import { isSplitName, type KeypointShape, readClassList, severalSplits, type YoloLayout } from './layout.js';
+import { type DatasetOptions, isObject } from '../options.js';
+import { isSplitName } from '../readers/split-names.js';
+import { readText } from '../text-files.js';
+import { numberedClasses, usualClassList } from './class-list.js';
+import { type KeypointShape, type LineMeaning, MAX_CLASSES, type YoloSplit } from './layout.js';
+import { findPath, locateSplits } from './paths.js';
 
-export const MAX_CLASSES = 100_000;
 const MAX_YAML_MIB = 4;
+
+/** Every value stays text, so that a class named 007 keeps its zeros. A tag, as in `!!python/tuple`, changes nothing. */
+const SCHEMA = FAILSAFE_SCHEMA.extend(
+  (['scalar', 'sequence', 'mapping'] as const).map((kind) => new Type('', { kind, multi: true })),
+);
 
 type Yaml = Record<string, unknown>;
 
-/** Finds what a path meant on the machine that wrote it: the longest end of it that lies under one of the roots. */
-export function findPath(roots: readonly string[], written: string): { path: string; moved: boolean } | undefined {
-  const name = withSlashes(written);
-  const existing = (end: string): string | undefined => roots.map((root) => imagePath(root, end)).find(existsSync);
-  // Roboflow writes ../train/images for a folder that lies beside the YAML file.
-  const direct = (name.startsWith('../') ? existing(name.slice(3)) : undefined) ?? existing(name);
-  if (direct) return { path: direct, moved: false };
-  const parts = name.split('/').filter(Boolean);
-  // The last part alone could match another split's folder.
-  for (let first = 0; first < parts.length - 1; first++) {
-    const path = existing(parts.slice(first).join('/'));
-    if (path) return { path, moved: true };
-  }
-  return undefined;
-}
-
-export function yamlLayout(draft: Draft): YoloLayout {
-  const { file, options, findings } = draft;
-  const yaml = readYaml(file);
+export async function yamlSplits(file: string, { images }: DatasetOptions): Promise<YoloSplit[]> {
+  const yaml = await readYaml(file);
+  const keys = Object.keys(yaml).filter((key) => isSplitName(key) && textsOf(yaml[key]).length > 0);
+  if (keys.length === 0) throw badYaml(file, 'train or val', 'a folder of images, or a list of them', undefined);
+  const entries = new Map(keys.map((key) => [key, textsOf(yaml[key])]));
   const own = dirname(resolve(file));
-  const [stated] = textsOf(yaml.path);
-  const statedRoot = stated === undefined ? own : resolve(own, withSlashes(stated));
-  if (!existsSync(statedRoot) && !options.images) {
-    findings.warn('FOREIGN_PATH', `path is ${stated}, which is not here; the YAML file's folder is used`, { file });
-  }
-  const root = resolve(options.images ?? (existsSync(statedRoot) ? statedRoot : own));
+  const { root, guess } = images
+    ? { root: resolve(images) }
+    : findRoot(own, textsOf(yaml.path)[0], [...entries.values()].flat());
   const roots = [root, own];
-
-  const sources = textsOf(yaml[chooseSplit(yaml, roots, draft)]).map((written) => {
-    const found = findPath(roots, written);
-    if (!found) throw new MasklineError('NO_IMAGES', `${written} is not under ${root}; correct it or path`, { file });
-    if (found.moved) findings.warn('FOREIGN_PATH', `${written} is not here; ${found.path} is used`, { file });
-    return found.path;
+  const classList = isNothing(yaml.names) ? usualClassList(roots) : undefined;
+  const meaning = (): LineMeaning => readMeaning(yaml, file);
+  const hasNames = !isNothing(yaml.names) || !isNothing(yaml.nc) || classList !== undefined;
+  return locateSplits(file, roots, entries).map((split) => {
+    const guesses = [...(guess ? [{ code: 'FOREIGN_PATH', message: guess }] : []), ...(split.guesses ?? [])];
+    const categorySource = hasNames ? file : split.sources.join('\n');
+    return { ...split, path: file, root, classList, meaning, guesses, categorySource };
   });
-  const keypointShape = readKeypointShape(yaml, file);
-  const categories = readNames(yaml, file, roots)?.map((category) => withKeypointNames(category, yaml, keypointShape));
-  return { root, sources, categories, keypointShape, keypointPairs: readFlipPairs(yaml, file, keypointShape) };
 }
 
-function readYaml(file: string): Yaml {
-  const text = readText(file, MAX_YAML_MIB);
+/** The folder that `path` means. Ultralytics starts it from the working folder, or from `datasets` there. */
+function findRoot(
+  own: string,
+  stated: string | undefined,
+  entries: readonly string[],
+): { root: string; guess?: string } {
+  const name = posix.join(withSlashes(stated ?? '.'), '.');
+  if (exists(resolve(own, name))) return { root: resolve(own, name) };
+  const holdsSplits = (root: string): boolean => isFolder(root) && entries.some((entry) => findPath([root], entry));
+  const asUltralytics = [resolve(name), resolve('datasets', name)].find(holdsSplits);
+  const guessed = (root: string): { root: string; guess: string } => {
+    return { root, guess: `path is ${stated}, which is not here; ${root} is used` };
+  };
+  if (holdsSplits(own)) {
+    // A bare name, or the end of the folder's own path, is how a dataset refers to itself.
+    const isOwnName = !/[/:]/.test(name) || withSlashes(own).endsWith(`/${name.replace(/^(\.\.\/)+/, '')}`);
+    const isMeant = asUltralytics ? realPath(asUltralytics) === realPath(own) : isOwnName;
+    return isMeant ? { root: own } : guessed(own);
+  }
+  if (asUltralytics) return { root: asUltralytics };
+  const above = ['..', '../..', '../../..'].map((up) => join(own, up, name)).find(holdsSplits);
+  return guessed(above ?? own);
+}
+
+async function readYaml(file: string): Promise<Yaml> {
+  const text = await readText(file, MAX_YAML_MIB);
   let yaml: unknown;
   try {
-    // Every value stays text, so that a class named 007 keeps its zeros.
-    yaml = parse(text, { schema: 'failsafe', logLevel: 'error' });
+    // With `json`, the last of a repeated key wins, as it does for Ultralytics.
+    yaml = load(text, { schema: SCHEMA, json: true });
   } catch (cause) {
-    throw new MasklineError('BAD_YAML', `not valid YAML: ${(cause as Error).message.split(':\n')[0]}`, { file, cause });
+    throw new MasklineError('BAD_YAML', `not valid YAML: ${(cause as Error).message.split('\n')[0]}`, { file, cause });
   }
   if (isObject(yaml)) return yaml;
   throw badYaml(file, 'the file', 'a mapping with train and names', yaml ?? 'empty');
 }
 
 function badYaml(file: string, key: string, expected: string, actual: unknown): MasklineError {
-  return new MasklineError('BAD_YAML', `${key} must be ${expected}, but is ${show(actual)}`, { file, expected });
+  // Aliases can make a small file a value without end, so only its top is shown.
+  const limits = { depth: 0, maxArrayLength: 8, maxStringLength: 80, breakLength: Infinity };
+  const shown = actual === undefined ? 'absent' : inspect(actual, limits).slice(0, 200);
+  return new MasklineError('BAD_YAML', `${key} must be ${expected}, but is ${shown}`, { file, expected });
 }
 
-/** One path or a list of them, without YAML's words for nothing. */
+/** YAML's words for nothing, and Python's. */
+const isNothing = (value: unknown): boolean =>
+  value == null || (typeof value === 'string' && /^(|~|null|none)$/i.test(value));
+
+/** One text or a list of them. */
 function textsOf(value: unknown): string[] {
-  return [value].flat().filter((each): each is string => typeof each === 'string' && !/^(|~|null)$/i.test(each));
+  return [value].flat().filter((each): each is string => typeof each === 'string' && !isNothing(each));
 }
 
-function chooseSplit(yaml: Yaml, roots: readonly string[], { file, options: { split } }: Draft): string {
-  const splits = Object.keys(yaml).filter((key) => isSplitName(key) && textsOf(yaml[key]).length > 0);
-  if (splits.length === 0) throw badYaml(file, 'train or val', 'a folder of images, or a list of them', undefined);
-  if (split !== undefined) {
-    if (splits.includes(split)) return split;
-    throw badOption('dataset', 'split', `one of ${splits.join(', ')}`, split);
-  }
-  const present = splits.filter((key) => textsOf(yaml[key]).some((written) => findPath(roots, written)));
-  if (new Set(present.map((key) => textsOf(yaml[key]).join())).size > 1) throw severalSplits(file, present);
-  return present[0] ?? splits[0];
+function readMeaning(yaml: Yaml, file: string): LineMeaning {
+  const keypointShape = readKeypointShape(yaml, file);
+  const categories = readNames(yaml, file)?.map((category) => withKeypointNames(category, yaml, keypointShape));
+  const hasPolygons = yaml.task === 'segment' || yaml.task === 'obb';
+  return { categories, keypointShape, keypointPairs: readFlipPairs(yaml, file, keypointShape), hasPolygons };
 }
 
-function readNames({ names, nc }: Yaml, file: string, roots: readonly string[]): Category[] | undefined {
+function readNames({ names, nc }: Yaml, file: string): Category[] | undefined {
   const count = toNumber(nc);
   if (textsOf(nc).length > 0 && !(Number.isInteger(count) && count > 0 && count <= MAX_CLASSES)) {
     throw badYaml(file, 'nc', `a count from 1 to ${MAX_CLASSES}`, nc);
   }
-  if (!names) {
-    return (
-      readClassList(roots) ?? (count ? Array.from({ length: count }, (_, id) => ({ id, name: `${id}` })) : undefined)
-    );
-  }
-  const entries: [string, unknown][] = typeof names === 'object' ? Object.entries(names) : [['', names]];
+  if (isNothing(names)) return count ? numberedClasses(count) : undefined;
+  const entries: [string, unknown][] = names && typeof names === 'object' ? Object.entries(names) : [['', names]];
   const categories = entries.map(([key, name], id) => {
     // A label is a position, so a gap in the numbers would shift the classes after it.
-    if (key === String(id) && typeof name === 'string') return { id, name: toName(name) || key };
+    if (key === String(id) && (typeof name === 'string' || name === null))
+      return { id, name: toName(name ?? '') || key };
     throw badYaml(file, 'names', 'a list of names, or names numbered from 0 with no gaps', names);
   });
   if (count && count !== categories.length) throw badYaml(file, 'nc', `${categories.length}, as in names`, count);
@@ -109,7 +120,7 @@ function readNames({ names, nc }: Yaml, file: string, roots: readonly string[]):
 }
 
 function readKeypointShape({ kpt_shape: shape }: Yaml, file: string): KeypointShape | undefined {
-  if (!shape) return undefined;
+  if (isNothing(shape)) return undefined;
   const [count, values] = Array.isArray(shape) && shape.length === 2 ? shape.map(toNumber) : [];
   if (Number.isInteger(count) && count > 0 && (values === 2 || values === 3)) return { count, values };
   throw badYaml(file, 'kpt_shape', '[keypoints, 2] or [keypoints, 3]', shape);
@@ -121,7 +132,7 @@ function withKeypointNames(category: Category, { kpt_names: byClass }: Yaml, sha
 }
 
 function readFlipPairs({ flip_idx: flips }: Yaml, file: string, shape?: KeypointShape): [number, number][] | undefined {
-  if (!shape || !flips) return undefined;
+  if (!shape || isNothing(flips)) return undefined;
   const mirror = Array.isArray(flips) ? flips.map(toNumber) : [];
   if (mirror.length === shape.count && mirror.every((other, point) => mirror[other] === point)) {
     return mirror.map((other, point) => [point, other]);

@@ -1,6 +1,7 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { filesByStem, hasExtension, stemOf, subFolder } from '../files.js';
-import type { YoloLayout } from './layout.js';
+import { hasExtension, stemOf } from '../file-names.js';
+import { filesByStem, subFolder } from '../files.js';
+import type { YoloSplit } from './layout.js';
 
 const isLabelFile = (name: string): boolean => hasExtension(name, '.txt') && name !== 'classes.txt';
 
@@ -10,17 +11,19 @@ export class LabelFiles {
   private readonly folders = new Map<string, { own: Map<string, string>; beside: Map<string, string> }>();
   private readonly used = new Set<string | undefined>();
 
-  constructor(private readonly layout: YoloLayout) {}
+  constructor(private readonly split: YoloSplit) {}
 
+  /** `a.jpg.txt` names its image, so it goes before `a.txt`. */
   find(image: string): string | undefined {
     const folder = dirname(image);
     let files = this.folders.get(folder);
     if (!files) {
-      files = { own: filesByStem(this.labelsFolder(folder), isLabelFile), beside: filesByStem(folder, isLabelFile) };
+      const beside = filesByStem(folder, isLabelFile);
+      files = { own: filesByStem(this.labelsFolder(folder, beside.size > 0), isLabelFile), beside };
       this.folders.set(folder, files);
     }
-    const stem = stemOf(basename(image));
-    const file = (files.own.size > 0 ? files.own : files.beside).get(stem);
+    const byStem = files.own.size > 0 ? files.own : files.beside;
+    const file = byStem.get(basename(image).normalize()) ?? byStem.get(stemOf(basename(image)));
     this.used.add(file);
     return file;
   }
@@ -30,11 +33,12 @@ export class LabelFiles {
     return [...this.folders.values()].flatMap(({ own }) => [...own.values()]).filter((file) => !this.used.has(file));
   }
 
-  private labelsFolder(imagesFolder: string): string | undefined {
-    const { labelsFolder, root } = this.layout;
+  private labelsFolder(imagesFolder: string, hasLabelsBeside: boolean): string | undefined {
+    const { labelsFolder, root } = this.split;
     if (labelsFolder) return join(labelsFolder, relative(root, imagesFolder));
     const parts = imagesFolder.split(sep);
-    const last = parts.findLastIndex((part) => part.toLowerCase() === 'images');
+    // Darknet also puts labels in place of VOC's JPEGImages.
+    const last = parts.findLastIndex((part) => (hasLabelsBeside ? /^images$/i : /^(jpeg)?images$/i).test(part));
     const labels = last < 0 ? undefined : subFolder(parts.slice(0, last).join(sep) + sep, 'labels');
     return labels && join(labels, ...parts.slice(last + 1));
   }

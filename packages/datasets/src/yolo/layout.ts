@@ -1,9 +1,8 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import { type Category, MasklineError } from '@maskline/core';
-import { badOption } from '@maskline/core/plugin';
-import { isFile, namesIn, readLines, subFolder } from '../files.js';
+import type { Category } from '@maskline/core';
 import type { DatasetOptions } from '../options.js';
-import { toName } from '../names.js';
+import type { Split } from '../readers/reader.js';
+
+export const MAX_CLASSES = 100_000;
 
 export interface KeypointShape {
   readonly count: number;
@@ -11,53 +10,31 @@ export interface KeypointShape {
   readonly values: number;
 }
 
-/** Where one split of a YOLO dataset lies, and what its lines mean. */
-export interface YoloLayout {
-  /** Image names start from here. */
-  readonly root: string;
-  /** Folders of images, and text files that list images. */
-  readonly sources: readonly string[];
-  /** Only for labels that do not lie where YOLO would look. */
-  readonly labelsFolder?: string;
+/** What the lines of a dataset's label files mean. */
+export interface LineMeaning {
   readonly categories?: readonly Category[];
   readonly keypointShape?: KeypointShape;
   readonly keypointPairs?: DatasetOptions['keypointPairs'];
+  /** The dataset says that its long lines are polygons. */
+  readonly hasPolygons?: boolean;
 }
 
-export const isSplitName = (name: string): boolean => /^(train|val|valid|validation|minival|test)\d*$/i.test(name);
-
-export function severalSplits(file: string, splits: readonly string[]): MasklineError {
-  const reason = `the dataset has the splits ${splits.join(', ')}; choose one with split (--split)`;
-  return new MasklineError('AMBIGUOUS_DATASET', reason, { file, kind: 'usage', expected: splits });
-}
-
-/** The layout of a folder with no YAML file: `images` and `labels`, with the split above or below them. */
-export function folderLayout(path: string, { split, images }: DatasetOptions): YoloLayout {
-  const folder = resolve(path);
-  const root = basename(folder).toLowerCase() === 'labels' ? dirname(folder) : folder;
-  const base = (split && subFolder(root, split)) || root;
-  const narrowed = (parent: string): string => (split && subFolder(parent, split)) || parent;
-  const allImages = images ? resolve(images) : (subFolder(base, 'images') ?? base);
-  const source = narrowed(allImages);
-  if (base === root && source === allImages) {
-    const splits = namesIn(allImages).filter(isSplitName);
-    if (split) throw badOption('dataset', 'split', `a folder's name (${splits.join(', ') || 'there is none'})`, split);
-    if (splits.length > 1) throw severalSplits(path, splits);
-  }
-  const labels = subFolder(base, 'labels') ?? base;
-  const labelsFolder = images ? narrowed(labels) : undefined;
-  return {
-    root: images ? source : root,
-    sources: [source],
-    labelsFolder,
-    categories: readClassList([root, base, labels]),
-  };
-}
-
-/** Label Studio and labelImg write classes.txt, and Darknet obj.names: one name a line. */
-export function readClassList(folders: readonly string[]): Category[] | undefined {
-  const file = folders.flatMap((folder) => [join(folder, 'classes.txt'), join(folder, 'obj.names')]).find(isFile);
-  if (file === undefined) return undefined;
-  const names = readLines(file).filter(Boolean);
-  return names.map((name, id) => ({ id, name: toName(name) }));
+/** Where one split of a YOLO dataset lies. */
+export interface YoloSplit extends Split {
+  /** Image names start from here. */
+  readonly root: string;
+  /** Folders of images, text files that list images, and single images. */
+  readonly sources: readonly string[];
+  /** Only for labels that do not lie where YOLO would look. */
+  readonly labelsFolder?: string;
+  /** A file with one class name a line. */
+  readonly classList?: string;
+  /** The list has a name or a place that the fingerprint does not count. */
+  readonly classListIsExtra?: boolean;
+  /** Sorts a list's images, so that it gives the same dataset as the folder that it lists. */
+  readonly sorted?: boolean;
+  /** Read when the split is, so that a fault in it does not hide the splits. */
+  readonly meaning?: () => LineMeaning;
+  /** What was guessed in finding it. */
+  readonly guesses?: readonly { readonly code: string; readonly message: string }[];
 }

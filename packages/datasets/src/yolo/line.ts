@@ -9,7 +9,11 @@ import type { KeypointShape } from './layout.js';
 /** Objects may hang over the edge, but a value beyond this is in pixels, or is no coordinate. */
 const MAX_OVERHANG = 0.5;
 
-export type YoloLine = { readonly classIndex: number } & Pick<AnnotationRecord, 'box' | 'shape' | 'keypoints'>;
+export interface YoloLine extends Pick<AnnotationRecord, 'box' | 'shape' | 'keypoints'> {
+  readonly classIndex: number;
+  /** For a polygon: whether it would make sense as a box with points too. */
+  readonly mayBePose?: boolean;
+}
 
 const badLine = (reason: string): MasklineError => new MasklineError('BAD_LABEL_LINE', reason);
 
@@ -33,8 +37,30 @@ export function readYoloLine(line: string, size: Size, keypointShape?: KeypointS
     const rule = 'the class must be followed by 4 numbers for a box, or by 3 or more x, y pairs';
     throw badLine(`${rule}, but there are ${values.length}${values.length > 4 ? hint : ''}`);
   }
+  if (
+    values.length % 3 === 1 &&
+    values.every((value, i) => i < 4 || i % 3 !== 0 || [0, 1, 2].includes(value)) &&
+    values.includes(2)
+  ) {
+    throw badLine('the line looks like a pose, with a visibility after each point; poses need kpt_shape in data.yaml');
+  }
   const parts = [toPixels(values, size)];
-  return { classIndex, box: polygonExtent(parts), shape: readSegmentation(parts, size) };
+  return { classIndex, box: polygonExtent(parts), shape: readSegmentation(parts, size), mayBePose: mayBePose(values) };
+}
+
+/** Whether the first four numbers make a box in the image that holds every point after them. */
+function mayBePose(values: readonly number[]): boolean {
+  const [x, y, width, height] = values;
+  const isNear = (offset: number, side: number): boolean => Math.abs(offset) <= side / 2 + 0.02;
+  if (!isNear(x - 0.5, 1 - width) || !isNear(y - 0.5, 1 - height)) return false;
+  // The diagonals of an oriented box halve each other.
+  const isOrientedBox =
+    values.length === 8 && [0, 1].every((i) => isNear(values[i] + values[i + 4] - values[i + 2] - values[i + 6], 0));
+  for (let i = 4; i < values.length; i += 2) {
+    const isUnlabelled = values[i] <= 0 && values[i + 1] <= 0;
+    if (!isUnlabelled && !(isNear(values[i] - x, width) && isNear(values[i + 1] - y, height))) return false;
+  }
+  return !isOrientedBox;
 }
 
 function readNumber(word: string): number {

@@ -1,18 +1,20 @@
 import { basename, dirname, join, posix, resolve } from 'node:path';
 import { type Category, MasklineError } from '@maskline/core';
-import { withoutExtension } from '../files.js';
+import { withoutExtension } from '../file-names.js';
 import { show, showSome } from '../findings.js';
-import { chooseFolder, completeImages, countFound, probesOf } from '../image-files.js';
+import { chooseFolder, filesFound, findMovedImages, probesOf } from '../find-images.js';
+import { identify } from '../foreign/find.js';
+import { completeImages } from '../image-files.js';
 import { scanJson } from '../json/scan.js';
-import type { DatasetOptions } from '../options.js';
-import { Draft, type DraftImage } from '../store/draft.js';
-import { addCocoAnnotation } from './annotation.js';
+import type { Draft, DraftImage } from '../store/draft.js';
+import { CocoAnnotations } from './annotations.js';
 import { addCocoCategory, addCocoImage } from './entries.js';
 import { listFileError, notInstances, refuseByAnnotation, refuseByTopKey } from './other-kinds.js';
 
 /** Reads COCO instances or keypoints, LVIS, or one image in Segment Anything's layout. */
-export async function readCoco(file: string, options: DatasetOptions): Promise<Draft> {
-  const draft = new Draft(options.format === 'lvis' ? 'lvis' : 'coco', file, options);
+export async function readCocoFile(draft: Draft): Promise<void> {
+  const { file } = draft;
+  const annotations = new CocoAnnotations(draft);
   const urlNames = new Map<DraftImage, string>();
   const categories = new Map<unknown, Category>();
   const lists = new Map<string, (entry: unknown) => void>([
@@ -22,7 +24,7 @@ export async function readCoco(file: string, options: DatasetOptions): Promise<D
       'annotations',
       (entry) => {
         if (draft.annotationCount === 0) refuseByAnnotation(file, entry);
-        addCocoAnnotation(draft, entry);
+        annotations.add(entry);
       },
     ],
   ]);
@@ -51,11 +53,15 @@ export async function readCoco(file: string, options: DatasetOptions): Promise<D
     if (draft.categories.length === 0) draft.categories.push({ id: 1, name: 'object' });
   } else if (!members.has('images')) {
     const keys = members.size > 0 ? `its keys are ${showSome([...members.keys()].map(show))}` : 'it is empty';
-    throw notInstances(file, `JSON with no list of images: ${keys}`);
+    const kind = (await identify(file))?.kind;
+    throw notInstances(
+      file,
+      kind && !kind.format ? `${kind.name}; ${kind.wayOut}` : `JSON with no list of images: ${keys}`,
+    );
   }
-  if (draft.images.length > 0) locateImages(draft, urlNames);
+  if (draft.images.length > 0) await locateImages(draft, urlNames);
   await completeImages(draft);
-  return draft;
+  annotations.finish();
 }
 
 function refuse(error: MasklineError): never {
@@ -63,20 +69,24 @@ function refuse(error: MasklineError): never {
 }
 
 /** Settles the folder and, for LVIS, whether files go by `val2017/1.jpg`, by `1.jpg` or by their file_name. */
-function locateImages(draft: Draft, urlNames: ReadonlyMap<DraftImage, string>): void {
+async function locateImages(draft: Draft, urlNames: ReadonlyMap<DraftImage, string>): Promise<void> {
   const byFileName = (image: DraftImage): string => image.name;
   const byUrl = (image: DraftImage): string => urlNames.get(image) ?? image.name;
   const byUrlEnd = (image: DraftImage): string => (urlNames.has(image) ? posix.basename(byUrl(image)) : image.name);
   const namings = urlNames.size > 0 ? [byUrl, byUrlEnd, byFileName] : [byFileName];
   const probes = probesOf(draft.images);
-  const scores = (folder: string): number[] => namings.map((naming) => countFound(folder, probes.map(naming)));
+  const bestIn = (folder: string): { naming: typeof byUrl; files: string[] } =>
+    namings
+      .map((naming) => ({ naming, files: filesFound(folder, probes.map(naming)) }))
+      .reduce((best, next) => (next.files.length > best.files.length ? next : best));
 
   const candidates = usualFolders(draft.file, urlNames.size > 0);
-  draft.folder = chooseFolder(draft, candidates, (folder) => Math.max(...scores(folder)));
-  if (urlNames.size === 0) return;
-  const found = scores(draft.folder);
-  const naming = namings[found.indexOf(Math.max(...found))];
-  for (const image of draft.images) image.name = naming(image);
+  draft.folder = chooseFolder(draft, candidates, (folder) => bestIn(folder).files, probes.map(byFileName));
+  if (urlNames.size > 0) {
+    const { naming } = bestIn(draft.folder);
+    for (const image of draft.images) image.name = naming(image);
+  }
+  await findMovedImages(draft);
 }
 
 /** Beside the file or one level up, and there in a folder for images or one named after the split. */
