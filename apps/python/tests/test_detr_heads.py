@@ -71,7 +71,12 @@ def test_a_head_that_cannot_be_told_is_refused_until_it_is_named(evaluating, cap
     results = maskline.CocoResults(loader)
     fields = made_up(batch, 92)
     with pytest.raises(maskline.MasklineError, match=r'UNKNOWN_HEAD.*92 classes.*needs 21.*head="softmax"'):
-        results.add_detr(batch, fields, labels="id")
+        results.add_detr(batch, {**fields, "logits": fields["logits"] - 20}, labels="id")
+    guessed = maskline.CocoResults(loader)
+    guessed.add_detr(batch, fields, labels="id")
+    assert_as_post_processed(guessed.entries, "Detr", batch, fields, int)
+    assert "HEAD_GUESSED" in caplog.text
+    caplog.clear()
     results.add_detr(batch, fields, labels="id", head="sigmoid", top_k=7)
     assert_as_post_processed(results.entries, "DeformableDetr", batch, fields, int, top_k=7)
 

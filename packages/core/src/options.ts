@@ -5,13 +5,17 @@ import { stringifyJson } from './ids.js';
 import type { Color } from './layer.js';
 import { closest } from './plugin/closest.js';
 
+/** A path fits. The error's `actual` holds all of a longer value. */
+const LONGEST_SHOWN = 400;
+
 /** The error for a wrong option. `expected` completes "must be". */
 export function badOption(stage: string, option: string, expected: string, actual: unknown): MasklineError {
   return isObservable(actual) ? notCalled(stage) : wrongValue(stage, option, expected, actual);
 }
 
 function wrongValue(stage: string, option: string, expected: string, actual: unknown, hint = ''): MasklineError {
-  const shown = typeof actual === 'object' || typeof actual === 'string' ? stringifyJson(actual) : typeOrValue(actual);
+  const whole = typeof actual === 'object' || typeof actual === 'string' ? stringifyJson(actual) : typeOrValue(actual);
+  const shown = whole.length > LONGEST_SHOWN ? `${whole.slice(0, LONGEST_SHOWN)}...` : whole;
   return new MasklineError('BAD_OPTION', `${option} must be ${expected}, but is ${shown}${hint}`, {
     stage,
     expected,

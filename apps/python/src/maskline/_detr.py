@@ -65,9 +65,10 @@ def infer_head(logits: NDArray[Any], labels: Labels, category_ids: Sequence[Id],
     if labels == "id":
         classes = max((one for one in category_ids if isinstance(one, int)), default=-1) + 1
     facts = f'the outputs have {width} classes, and labels="{labels}" needs {classes}'
-    if width - classes not in (0, 1):
+    # Where the width tells nothing, softmax stays the default, unless the logits are as low as a sigmoid head's.
+    if width - classes not in (0, 1) and (width < 2 or np.mean(logits.max(-1) < 0) > 0.5):
         raise MasklineError("UNKNOWN_HEAD", f"{facts}, which does not tell how to score them; {NAME_THE_HEAD}")
-    head = Head("softmax" if width > classes else "sigmoid")
+    head = Head("sigmoid" if width == classes else "softmax")
     log.warn("HEAD_GUESSED", f"{facts}, so they are read as a {head.kind} head's; {NAME_THE_HEAD}")
     return head
 
