@@ -20,7 +20,7 @@ const OUTPUTS: Record<string, unknown[]> = {
     expect.stringMatching(/^skipEmpty false: .*sample(?=.*0)( [01]{4}){4}$/),
     'skipEmpty true: instances in each sample 1111 1111 1111 1111',
   ],
-  'multi-crop.js': ['float32 [16,224,224,3]', expect.stringMatching(/^SCALE_MISMATCH: .*set scale: '0-1'/)],
+  'multi-crop.js': ['float32 [16,224,224,3]', expect.stringMatching(/^SCALE_MISMATCH: .*set `scale: '0-1'`/)],
 };
 
 it.each(Object.entries(OUTPUTS))('examples/%s prints what it should', (name, lines) => {

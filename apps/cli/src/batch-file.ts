@@ -1,6 +1,6 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { type BatchData, MasklineError, stringifyJson, tensorsOf } from '@maskline/core';
-import { writeWhole } from './write-file.js';
+import { writeWhole } from '@maskline/loader/engine';
 
 const FORMAT_VERSION = '1';
 

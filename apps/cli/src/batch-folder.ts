@@ -1,8 +1,8 @@
 import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MasklineError } from '@maskline/core';
+import { writing } from '@maskline/loader/engine';
 import { say } from './output/terminal.js';
-import { writing } from './write-file.js';
 
 const OWNER_FILE = '.maskline-rank';
 

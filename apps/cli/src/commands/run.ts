@@ -12,6 +12,7 @@ import { print, say } from '../output/terminal.js';
 import { resolveDataset } from '../resolve-dataset.js';
 import { resolvePipeline } from '../resolve-pipeline.js';
 import { addDataFlags, datasetOptionsOf, onErrorOption } from './data-flags.js';
+import { DEMO_NOTE } from './demo.js';
 import { addPipelineFlags, type PipelineFlags } from './pipeline-flags.js';
 import { byteCount, integerFrom, share } from './values.js';
 
@@ -62,7 +63,7 @@ async function run(path: string | undefined, flags: RunFlags): Promise<void> {
   const { batchSize, workers, seed, epochs, rank, worldSize, repeatThreshold, onError, errorBudget } = flags;
   const pipeline = resolvePipeline(flags);
   const resume = flags.checkpoint === undefined ? undefined : await readCheckpoint(flags.checkpoint);
-  if (path === undefined) say('No dataset was given, so this is the demo.');
+  if (path === undefined) say(DEMO_NOTE);
   const dataset = await resolveDataset(path, datasetOptionsOf(flags));
   say(...describeFindings(dataset.findings));
 

@@ -4,8 +4,8 @@ import { join, parse } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Category, type Id, type Sample, stringifyJson } from '@maskline/core';
 import { type CocoAnnotation, type SegmentationForm, toCocoAnnotations, writeSegmentation } from '@maskline/rle-io';
+import { writing } from '@maskline/loader/engine';
 import type { CocoPaths } from '../coco-paths.js';
-import { writing } from '../write-file.js';
 import { uniqueNames } from './images.js';
 import type { View } from './views.js';
 

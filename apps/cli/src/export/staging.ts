@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { dirname, sep } from 'node:path';
 import { MasklineError } from '@maskline/core';
+import { writing } from '@maskline/loader/engine';
 import { type CocoPaths, cocoPaths } from '../coco-paths.js';
-import { writing } from '../write-file.js';
 import { asideFolder, settleSwap, stagingFolder, swapIn } from './swap.js';
 
 export interface Destination {

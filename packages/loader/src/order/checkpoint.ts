@@ -1,7 +1,7 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { mkdir, readFile, realpath } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { MasklineError } from '@maskline/core';
-import writeAtomically from 'write-file-atomic';
+import { writeWhole } from '../write-file.js';
 
 /** All that decides which batch a position stands for. */
 export interface Fingerprint {
@@ -62,15 +62,21 @@ function unreachable(verb: string, file: string, cause: unknown): MasklineError 
   return new MasklineError('CHECKPOINT_IO', reason, { stage: 'checkpoint', file, kind: 'run', cause });
 }
 
+/** Saves take turns, so that one that was not awaited cannot replace a later one. */
+let lastSave: Promise<unknown> = Promise.resolve();
+
 /** Writes atomically: after a crash the file holds the old checkpoint or the new one. Makes missing folders. */
 export async function saveCheckpoint(file: string, checkpoint: Checkpoint): Promise<void> {
   const text = `${JSON.stringify(toCheckpoint(checkpoint), undefined, 2)}\n`;
-  try {
+  const saved = lastSave.then(async () => {
     await mkdir(dirname(file), { recursive: true });
-    await writeAtomically(file, text);
-  } catch (cause) {
-    throw unreachable('write', file, cause);
-  }
+    // A link stays a link.
+    await writeWhole(await realpath(file).catch(() => file), text);
+  });
+  lastSave = saved.catch(() => undefined);
+  await saved.catch((error: Error) => {
+    throw unreachable('write', file, error.cause ?? error);
+  });
 }
 
 /** Gives `undefined` if there is no such file, so that the result can go straight into `resume`. */
