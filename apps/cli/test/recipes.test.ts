@@ -7,24 +7,14 @@ import { loadRecipe, RECIPE_NAMES } from '@maskline/recipes';
 import { recipeUrl } from 'maskline';
 import { describe, expect, it } from 'vitest';
 import { writeDemo } from '../dist/demo/files.js';
-import { masklineJson, scratchFolder } from './support/cli.js';
+import { masklineJson, scratchFolder, words } from './support/cli.js';
 
 const at = scratchFolder();
 
 describe.each(RECIPE_NAMES)('%s', (recipe) => {
   it('runs on the demo with dense masks', async () => {
     const samples = recipe === 'multi-crop' ? 24 * 16 : 24;
-    const summary = await masklineJson(
-      'run',
-      '--recipe',
-      recipe,
-      '--masks',
-      'dense',
-      '--batch-size',
-      2,
-      '--workers',
-      1,
-    );
+    const summary = await masklineJson('run', words(`--recipe ${recipe} --masks dense --batch-size 2 --workers 0`));
     expect(summary).toMatchObject({ samples, warnings: {}, findings: [] });
   });
 });
