@@ -153,6 +153,7 @@ describe('YOLO', () => {
 
   it.each([
     ['cat\n\ndog\n\n\n', ['cat', '1', 'dog'], ['warning BLANK_CLASS_NAME 1']],
+    ['\n', ['0'], ['warning NO_CLASS_NAMES 1']],
     ['cat\r\r\ndog\r\r\n', ['cat', 'dog'], []],
   ])('numbers the classes %j by their lines', async (text, names, findings) => {
     const dataset = await openFiles({ 'a.png': PNG, 'a.txt': LINE, 'classes.txt': text });

@@ -137,6 +137,13 @@ describe('a path in a YAML file', () => {
     },
   );
 
+  it.each(['train: [images/train, gone]', 'train: /mnt/images/val'])(
+    'that is at fault does not leave val as the only split: %s',
+    async (train) => {
+      expect(await errorOf(() => open(`${train}\nval: images/val`))).toMatchObject({ code: 'AMBIGUOUS_DATASET' });
+    },
+  );
+
   it('is taken as written, where it exists', async () => {
     const files = {
       ...yolo('train/images/parent', 'v2/train/images/child'),

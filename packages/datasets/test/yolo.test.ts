@@ -150,6 +150,8 @@ describe('YOLO', () => {
   it.each([
     ['train: [', /not valid YAML/],
     [`train: images/train\nnames: ${'['.repeat(20_000)}`, /not valid YAML/],
+    [`path:\u00a0.\n${YAML}`, /no-break spaces/],
+    ['train: images/train\nnames: &loop [*loop]', /names must be/],
     [NAMES, /train or val/],
     ['train: images/train\nnames: {0: a, 2: b}', /no gaps/],
     [`${YAML}nc: 3`, /nc must be 2/],

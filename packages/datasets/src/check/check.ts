@@ -3,7 +3,6 @@ import { FindingLog } from '../findings.js';
 import { checkOptions, type DatasetOptions } from '../options.js';
 import { findDataset, type FoundDataset } from '../readers/choose-reader.js';
 import { chooseSplit, distinctSplits } from '../readers/choose-split.js';
-import type { Split } from '../readers/reader.js';
 import { mustBeApart } from '../readers/split-names.js';
 import { findLeaks } from './leaks.js';
 import { type CheckedSplit, checkSplit, unopened } from './one-split.js';
@@ -37,9 +36,8 @@ async function checkEverySplit(found: FoundDataset, options: DatasetOptions, dec
   const named = found.splits.filter(({ name }, _, all) => {
     return name !== undefined && (!whole || all.some((other) => mustBeApart(name, other.name)));
   });
-  // Tools name a split whether it was exported or not.
-  const isAbsent = ({ fault }: Split): boolean => fault?.code === 'NO_IMAGES';
-  const present = named.every(isAbsent) ? named.slice(0, 1) : named.filter((split) => !isAbsent(split));
+  const onDisk = named.filter(({ absent }) => !absent);
+  const present = onDisk.length > 0 ? onDisk : named.slice(0, 1);
   for (const { name, fault } of named.filter((split) => !present.includes(split))) {
     findings.warn('SPLIT_NOT_FOUND', `${name} is not checked: ${fault?.reason}`, { file: fault?.file });
   }

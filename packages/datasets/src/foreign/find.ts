@@ -18,7 +18,7 @@ export interface LabelFile {
 
 export function unreadLabels({ file, kind }: LabelFile): MasklineError {
   const fault = kind.format ? 'which does not lie where labels are looked for' : 'which Maskline does not read';
-  const reason = `${basename(file)} is ${kind.name}, ${fault}; ${kind.wayOut}, or set \`format: 'images'\` to go without labels`;
+  const reason = `${basename(file)} is ${kind.name}, ${fault}; ${kind.wayOut}, or open the images' folder with \`format: 'images'\``;
   return new MasklineError(hasExtension(file, '.json') ? 'NOT_INSTANCES' : 'UNREAD_LABELS', reason, { file });
 }
 

@@ -39,7 +39,7 @@ export function chooseSplit(path: string, splits: readonly Split[], asked?: stri
 
 function unaskedSplits(splits: readonly Split[]): readonly Split[] {
   const whole = splits.filter(({ name }) => name === undefined);
-  const present = splits.filter(({ fault }) => !fault);
+  const present = splits.filter(({ absent }) => !absent);
   const sure = present.filter(({ doubtful }) => !doubtful);
   return [whole, sure, present].find(({ length }) => length > 0) ?? splits.slice(0, 1);
 }

@@ -29,6 +29,8 @@ export interface Split {
   readonly family?: string;
   /** Why it cannot be opened. */
   readonly fault?: MasklineError;
+  /** Named, but not on disk at all: tools name a split whether they exported it or not. */
+  readonly absent?: boolean;
   /** Found by so loose a guess that it does not stand in the way of a dataset's only sure split. */
   readonly doubtful?: boolean;
 }

@@ -48,8 +48,9 @@ function findRoot(
   stated: string | undefined,
   entries: readonly string[],
 ): { root: string; guess?: string } {
-  const name = posix.join(withSlashes(stated ?? '.'), '.');
-  if (exists(resolve(own, name))) return { root: resolve(own, name) };
+  const asWritten = resolve(own, withSlashes(stated ?? '.'));
+  if (stated === undefined || exists(asWritten)) return { root: asWritten };
+  const name = posix.join(withSlashes(stated), '.');
   const holdsSplits = (root: string): boolean => isFolder(root) && entries.some((entry) => findPath([root], entry));
   const asUltralytics = [resolve(name), resolve('datasets', name)].find(holdsSplits);
   const guessed = (root: string): { root: string; guess: string } => {
@@ -73,7 +74,9 @@ async function readYaml(file: string): Promise<Yaml> {
     // With `json`, the last of a repeated key wins, as it does for Ultralytics.
     yaml = load(text, { schema: SCHEMA, json: true });
   } catch (cause) {
-    throw new MasklineError('BAD_YAML', `not valid YAML: ${(cause as Error).message.split('\n')[0]}`, { file, cause });
+    const hint = text.includes('\u00a0') ? '; the file has no-break spaces, which YAML does not take for spaces' : '';
+    const reason = `not valid YAML: ${(cause as Error).message.split('\n')[0]}${hint}`;
+    throw new MasklineError('BAD_YAML', reason, { file, cause });
   }
   if (isObject(yaml)) return yaml;
   throw badYaml(file, 'the file', 'a mapping with train and names', yaml ?? 'empty');

@@ -76,7 +76,7 @@ export function leakError(file: string, own: Claim, other: Claim): MasklineError
   return new MasklineError('SPLIT_LEAK', reason, { file });
 }
 
-type Located = Pick<YoloSplit, 'name' | 'sources' | 'content' | 'fault' | 'doubtful' | 'guesses'>;
+type Located = Pick<YoloSplit, 'name' | 'sources' | 'content' | 'fault' | 'absent' | 'doubtful' | 'guesses'>;
 
 /** Finds the paths that a YAML or Darknet file gives for each split. */
 export function locateSplits(
@@ -99,10 +99,10 @@ export function locateSplits(
   ];
   return [...entries.keys()].map((name): Located => {
     const own = claims.filter(({ split }) => split === name);
-    const absent = all.find(({ split, found }) => split === name && !found);
+    const missing = all.find(({ split, found }) => split === name && !found);
     let fault =
-      absent &&
-      new MasklineError('NO_IMAGES', `${absent.written} is not under ${roots[0]}; correct it or path`, { file });
+      missing &&
+      new MasklineError('NO_IMAGES', `${missing.written} is not under ${roots[0]}; correct it or path`, { file });
     for (const claim of own.filter(({ how }) => how !== 'written')) {
       const rival = rivalsOf(claim).find((other) => trespasses(claim, other, roots[0]));
       if (rival) fault ??= leakError(file, claim, rival);
@@ -110,7 +110,8 @@ export function locateSplits(
     const sources = own.map(({ path }) => path);
     const content = fault ? undefined : sources.map(realPath).join('\n');
     const doubtful = own.some(({ how }) => how === 'doubtful');
-    return { name, sources, content, fault, doubtful, guesses: own.flatMap((claim) => guessesOf(claim, roots)) };
+    const guesses = own.flatMap((claim) => guessesOf(claim, roots));
+    return { name, sources, content, fault, absent: own.length === 0, doubtful, guesses };
   });
 }
 

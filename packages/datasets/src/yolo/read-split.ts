@@ -97,7 +97,8 @@ export async function yoloCategories(split: YoloSplit): Promise<readonly Categor
 
 async function meaningOf({ meaning, classList }: YoloSplit, findings?: FindingLog): Promise<LineMeaning> {
   const stated = meaning?.() ?? {};
-  return classList ? { ...stated, categories: await readClassList(classList, findings) } : stated;
+  const categories = classList ? await readClassList(classList, findings) : [];
+  return categories.length > 0 ? { ...stated, categories } : stated;
 }
 
 const pairsOf = async (split: YoloSplit, labelFiles: LabelFiles): Promise<Pair[]> =>
