@@ -83,7 +83,8 @@ async function run(transforms: Transform, seed: number, verdict = newVerdict()):
     scenes[0].sample,
   );
   fc.pre(scenes.length <= 25);
-  for (const view of new Set([views[seed % views.length], views[views.length - 1]])) await judge(view, scenes, verdict);
+  for (const view of new Set([views[seed % views.length], views[views.length - 1]]))
+    await judge(view, scenes, verdict, views);
   return [...verdict.faults];
 }
 

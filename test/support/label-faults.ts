@@ -1,4 +1,4 @@
-import { invert, type Matrix, movePoint, type Sample } from '@maskline/core';
+import { type Instance, invert, type Matrix, movePoint, type Sample } from '@maskline/core';
 import { forEachCenter, KEYPOINT_MIRROR, type PaintedObject, type Scene } from './painted-scenes.js';
 import { type SceneView, viewScenes } from './scene-views.js';
 
@@ -10,9 +10,12 @@ export interface Verdict {
 }
 
 /** Compares the labels in a sample's batch with what its pixels say. */
-export async function judge(sample: Sample, scenes: readonly Scene[], verdict: Verdict): Promise<void> {
-  // Only a filter may drop an object that still shows.
-  const filtered = Object.keys(sample.context.tally.droppedInstances).some((reason) => reason !== 'outside');
+export async function judge(sample: Sample, scenes: readonly Scene[], verdict: Verdict, siblings: readonly Sample[]) {
+  // Only a filter may drop an object that still shows. While another view keeps the object, the reason is noted there.
+  const isNoted = (views: Instance['views']): boolean => Boolean(views && (views.reason ?? isNoted(views.outer)));
+  const filtered =
+    Object.keys(sample.context.tally.droppedInstances).some((reason) => reason !== 'outside') ||
+    siblings.some(({ instances }) => instances.some(({ views }) => isNoted(views)));
   for (const view of await viewScenes(sample, scenes)) {
     if (view.scene.number === 0) checkMapping(view, verdict);
     for (const object of view.scene.objects) {
