@@ -25,7 +25,7 @@ export function moveKeypoints(instance: Instance, matrix: Matrix, size: Size, ta
   if (mirrored && !keypointMirror && keypoints.some((value) => value !== 0)) {
     throw new MasklineError(
       'UNKNOWN_KEYPOINT_PAIRS',
-      'cannot mirror keypoints whose left and right pairs are unknown; give the pairs, or leave out the mirror',
+      'cannot mirror keypoints whose left and right pairs are unknown; give the dataset `keypointPairs`, or leave out the mirror',
       { annotationId: instance.id, kind: 'usage' },
     );
   }
