@@ -34,10 +34,12 @@ export interface ImageSummary extends Size {
 /** Samples by index. Write your own to load any format. */
 export interface Dataset {
   readonly length: number;
-  /** Sorted by id, unless the user pinned their order. An instance's label is an index into this. */
+  /** Sorted by id, unless the user pinned their order or joined datasets. An instance's label is an index into this. */
   readonly categories: readonly Category[];
   /** Changes when the content does, but not when the files move. Checkpoints hold it. */
   readonly fingerprint: string;
+  /** Its samples' `keypointCount`, for joining datasets. Default: the most keypoints that a category names. */
+  readonly keypointCount?: number;
   /** What was found while opening. */
   readonly findings?: readonly Finding[];
   /** Throws a MasklineError of kind `data` for an image whose annotations are bad. */

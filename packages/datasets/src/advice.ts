@@ -89,6 +89,11 @@ export const ADVICE: Readonly<Record<string, string>> = {
   IMAGE_IN_TWO_SPLITS: 'Keep each image in one split, or the scores will be too high.',
   SPLIT_NOT_FOUND: 'Correct its path, or remove the split from the file.',
   UNKNOWN_KEYPOINT_PAIRS: 'Give `keypointPairs`, or use no flip.',
+
+  SHARED_IMAGE_ID: 'Training is not affected. Evaluate each part by itself, since results go by image id.',
+  CATEGORY_ID_CHANGED: "Training is not affected. To score against a part's own file, match the categories by name.",
+  SIMILAR_CATEGORY_NAMES: 'If they are one class, rename one with `mergeCategories` when you open its part.',
+  KEYPOINTS_PADDED: 'Check that each point means the same in all parts that share a category.',
 };
 
 export const adviceFor = (code: string): string => ADVICE[code] ?? 'Mend or replace the file named.';

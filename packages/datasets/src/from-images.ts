@@ -83,6 +83,7 @@ export async function fromImages(
     length: entries.length,
     categories: named ?? Array.from({ length: labelCount }, (_, id) => ({ id, name: String(id) })),
     fingerprint: hash.digest('hex').slice(0, 32),
+    keypointCount,
     findings: findings.list(),
     summary: (position) => entryAt(position).summary,
     get(position: number): Sample {

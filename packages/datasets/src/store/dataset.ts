@@ -83,6 +83,7 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
     length,
     categories,
     fingerprint,
+    keypointCount,
     findings,
     shared: { module: import.meta.url, data: index },
 
