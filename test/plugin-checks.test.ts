@@ -2,13 +2,15 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { skipEmpty } from '@maskline/collate';
 import { inRandomOrder, oneOf, type Sample, seeded, transform, type Transform, withProbability } from '@maskline/core';
+import { inEpochs, sequence } from '@maskline/core';
 import { checkTransform, type CheckName } from '@maskline/core/testing';
 import * as geometry from '@maskline/crop-jitter';
 import { copyPaste, mixup, mosaic } from '@maskline/mix';
 import { IMAGENET, normalize } from '@maskline/normalize';
 import * as color from '@maskline/photometric';
 import { render } from '@maskline/pixels';
-import { letterbox, pad, resize, resizeShortestEdge } from '@maskline/resize-chunked';
+import { readPipeline } from '@maskline/recipes/reader';
+import { letterbox, pad, resize, resizePerBatch, resizeShortestEdge } from '@maskline/resize-chunked';
 import { readAnnotations } from '@maskline/rle-io';
 import { pipe } from 'rxjs';
 import ts from 'typescript';
@@ -19,9 +21,11 @@ const someSteps = () => [geometry.flip(), color.contrast(), geometry.quarterTurn
 
 /** By exported name. */
 const TRANSFORMS: Record<string, () => Transform> = {
+  inEpochs: () => inEpochs({ stop: 5 }, someSteps()),
   inRandomOrder: () => inRandomOrder(someSteps()),
   oneOf: () => oneOf(someSteps()),
   seeded: () => seeded(5),
+  sequence: () => sequence(someSteps()),
   transform: () => transform('same', (sample) => sample),
   withProbability: () => withProbability(0.5, geometry.zoomOut({ range: [1, 1.5] })),
 
@@ -46,6 +50,7 @@ const TRANSFORMS: Record<string, () => Transform> = {
   letterbox: () => letterbox({ size: 128 }),
   pad: () => pad({ size: 170 }),
   resize: () => resize({ size: 100 }),
+  resizePerBatch: () => resizePerBatch({ sizes: [64, 100] }),
   resizeShortestEdge: () => resizeShortestEdge({ size: [64, 150] }),
 
   blur: () => color.blur(),
@@ -92,6 +97,13 @@ function exportedTransforms(): string[] {
 describe('the built-in plugins', () => {
   it('are all listed here', () => {
     expect(exportedTransforms().sort()).toEqual(Object.keys(TRANSFORMS).sort());
+  });
+
+  it('are the steps that a pipeline as data can name, but for those that JSON cannot describe', async () => {
+    const data = { format: 'maskline-pipeline', version: 1, train: [{ use: '?' }] };
+    const { reason } = await readPipeline(data, {} as never).catch((error) => error);
+    const named = [...reason.split('the choices are ')[1].split(', '), 'readAnnotations', 'seeded', 'transform'];
+    expect(named.sort()).toEqual(Object.keys(TRANSFORMS).sort());
   });
 
   it.each(Object.entries(TRANSFORMS))('%s passes the shared checks', async (_, make) => {

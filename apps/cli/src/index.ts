@@ -1,2 +1,2 @@
 export { writeBatchFile } from './batch-file.js';
-export { type RecipeName, recipeUrl } from '@maskline/recipes';
+export { type RecipeName, type RecipeOptions, recipeUrl } from '@maskline/recipes';

@@ -8,7 +8,7 @@ export const DEFAULT_RECIPE: RecipeName = 'lsj';
 
 export interface PipelineChoice {
   readonly recipe?: string;
-  /** The path of a module whose default export is a pipeline. */
+  /** The path of a pipeline's JSON, or of a module whose default export is one. */
   readonly pipeline?: string;
 }
 

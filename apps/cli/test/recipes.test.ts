@@ -37,6 +37,12 @@ it('identity changes and drops nothing of the demo', async () => {
   expect(annotations).toMatchObject(found);
 });
 
+it('prints a recipe as steps', async () => {
+  const printed = await masklineJson('recipes', words('yolo --steps --set size=64 mixup=0.5'));
+  expect(printed).toEqual(JSON.parse(JSON.stringify((await loadRecipe('yolo')).steps({ size: 64, mixup: 0.5 }))));
+  expect(printed.eval[0]).toMatchObject({ use: 'letterbox', size: 64 });
+});
+
 it('lists each recipe with its version and defaults', async () => {
   const { recipes } = await masklineJson('recipes');
   const expected = RECIPE_NAMES.map(async (name) => {

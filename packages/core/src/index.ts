@@ -23,10 +23,12 @@ export { applyTransform, transform, type Transform } from './transform.js';
 // Pipelines, from a dataset to batches.
 export { tensorsOf } from './batch.js';
 export type { Batch, BatchData, BatchFormat, BatchHook, BoxFormat, Collator, Tensor } from './batch.js';
-export { inRandomOrder, oneOf, type OneOfOptions, withProbability } from './combinators.js';
+export { inEpochs, inRandomOrder, oneOf, sequence, withProbability } from './combinators.js';
+export type { InEpochsOptions, OneOfOptions } from './combinators.js';
 export type { Category, Dataset, Finding, ImageSummary } from './dataset.js';
 export { type ErrorDetails, type ErrorPlace, isMasklineError, MasklineError } from './errors.js';
 export { definePipeline, type Pipeline, type PipelineDefinition, type PipelineMode } from './pipeline.js';
+export type { PipelineData, StepData } from './pipeline-data.js';
 export { seeded, type SeededOptions } from './seeded.js';
 export { createTally, type Tally } from './tally.js';
 

@@ -38,6 +38,8 @@ export interface Context {
   readonly epoch: number;
   /** The position in the epoch, counted across all ranks. */
   readonly slot: number;
+  /** The same for all that a loader puts in one batch, substitutes included. Absent where there are no batches. */
+  readonly firstSlotOfBatch?: number;
   /** How many substitutes the slot has needed. */
   readonly attempt: number;
   /** The sample's index at each point where one sample became several. */

@@ -3,7 +3,7 @@ import { type Observable, observable } from 'rxjs';
 import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
 import { consume } from './consume.js';
 import { waitFor } from './threads/deadline.js';
-import { type Consumer, type LoaderOptions, type Settings, toSettings } from './options.js';
+import { type Consumer, type JsonObject, type LoaderOptions, type Settings, toSettings } from './options.js';
 import { type LoadedBatch, Run } from './run.js';
 import { type LoaderStats, StatsRecorder } from './stats.js';
 
@@ -39,6 +39,10 @@ export interface Loader extends AsyncIterable<LoadedBatch> {
 }
 
 /** Checks the options and returns at once. The workers start in the background, and work from the first read on. */
+export function createLoader<Options extends object, Collate extends object = JsonObject>(
+  options: LoaderOptions<Options, Collate>,
+): Loader;
+export function createLoader(options: LoaderOptions): Loader;
 export function createLoader(options: LoaderOptions): Loader {
   return new PipelineLoader(toSettings(options));
 }

@@ -1,22 +1,27 @@
 import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
-import { type Dataset, MasklineError, type Pipeline, type PipelineDefinition } from '@maskline/core';
+import { type Dataset, MasklineError, type Pipeline, type PipelineData, type PipelineDefinition } from '@maskline/core';
 import { defaultBudget, defaultWorkers } from './memory/budget.js';
 import { type MachineShare, machineShare } from './memory/machine.js';
 import type { SharedFile } from './memory/segments.js';
 import { type Checkpoint, toCheckpoint } from './order/checkpoint.js';
+import { isData, pinObject } from './slots/data-pipeline.js';
 import type { Host } from './slots/host.js';
-import { isModule } from './slots/load-pipeline.js';
+import { isModule, type PipelineSource } from './slots/load-pipeline.js';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-export interface LoaderOptions {
+/** Name the types of `options` and `collate` to have them checked. */
+export interface LoaderOptions<Options extends object = JsonObject, Collate extends object = JsonObject> {
   readonly dataset: Dataset;
-  /** The URL or path of a module whose default export is a pipeline. With `workers: 0`, also the pipeline itself. */
-  readonly pipeline: string | URL | PipelineDefinition<never> | Pipeline;
+  /**
+   * A pipeline as data, or the URL or path of its .json file, or of a module whose default export is a pipeline.
+   * With `workers: 0`, also what such a module exports.
+   */
+  readonly pipeline: string | URL | PipelineDefinition<never> | Pipeline | PipelineData;
   /** The pipeline's options, as JSON. */
-  readonly options?: JsonObject;
+  readonly options?: Options;
   /** Replaces some of the collator's options, as JSON. */
-  readonly collate?: JsonObject;
+  readonly collate?: Collate;
   /** Slots in a batch, on this rank. */
   readonly batchSize: number;
   /** Threads. 0 works on the calling thread. Default: as cores and budget allow, or 0 for an inline pipeline. */
@@ -80,7 +85,8 @@ export interface Consumer {
 type WithoutDefault = 'prefetch' | 'memoryBudget' | 'signal' | 'resume' | 'host';
 
 export interface Settings
-  extends Required<Omit<LoaderOptions, WithoutDefault>>, Pick<LoaderOptions, WithoutDefault>, Consumer {
+  extends Required<Omit<LoaderOptions, WithoutDefault | 'pipeline'>>, Pick<LoaderOptions, WithoutDefault>, Consumer {
+  readonly pipeline: PipelineSource['pipeline'];
   readonly machine: MachineShare;
 }
 
@@ -127,7 +133,8 @@ export function toSettings(given: LoaderOptions, consumer: Consumer = {}): Setti
   if (memoryBudget !== undefined) expectBetween('loader', 'memoryBudget', memoryBudget, 1, Infinity);
   const machine = machineShare(worldSize, consumer.cores);
   const affordable = Math.min(defaultWorkers(machine, memoryBudget ?? defaultBudget(machine)), MAX_WORKERS);
-  const workers = givenWorkers !== undefined ? givenWorkers : isModule(pipeline) ? affordable : 0;
+  const crossesThreads = isModule(pipeline) || isData(pipeline);
+  const workers = givenWorkers !== undefined ? givenWorkers : crossesThreads ? affordable : 0;
   expectInteger('loader', 'workers', workers, 0, MAX_WORKERS);
   expectBetween('loader', 'repeatThreshold', repeatThreshold, 0, 1);
   expectOneOf('loader', 'onError', onError, ['fail', 'skip']);
@@ -148,12 +155,13 @@ export function toSettings(given: LoaderOptions, consumer: Consumer = {}): Setti
   if (evaluation && repeatThreshold > 0) {
     throw badOption('loader', 'repeatThreshold', '0 in evaluation', repeatThreshold);
   }
-  if (workers > 0 && !isModule(pipeline)) {
+  if (workers > 0 && !crossesThreads) {
     const expected = 'the URL or path of a module, since functions cannot cross threads (or set workers: 0)';
     throw badOption('loader', 'pipeline', expected, typeof pipeline === 'object' ? 'an inline pipeline' : pipeline);
   }
   return {
-    ...{ dataset, pipeline, options: copyOf('options', options), collate: copyOf('collate', collate) },
+    pipeline: isData(pipeline) ? pinObject(pipeline) : pipeline,
+    ...{ dataset, options: copyOf('options', options), collate: copyOf('collate', collate) },
     ...{ batchSize, seed, epochs, evaluation, shuffle, rank, worldSize, repeatThreshold },
     ...{ workers, onError, errorBudget, prefetch, sharedBuffers, readOnlyMasks, timeout, signal, allowMismatch, host },
     ...{ ...consumer, machine, memoryBudget: memoryBudget && Math.floor(memoryBudget) },

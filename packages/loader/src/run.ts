@@ -11,7 +11,7 @@ import { findMismatches, type Identity, mismatchError, takeFingerprint } from '.
 import { groupImages } from './order/groups.js';
 import { forConsumer } from './slots/host.js';
 import { createInlineRunner } from './threads/inline-runner.js';
-import { loadPipeline } from './slots/load-pipeline.js';
+import { loadPipeline, pinPipeline } from './slots/load-pipeline.js';
 import type { Settings } from './options.js';
 import { depthsOf, Prefetcher } from './threads/prefetcher.js';
 import type { Runner } from './threads/runner.js';
@@ -49,7 +49,8 @@ export class Run {
     this.prefetcher = new Prefetcher(settings, schedule, runner, memory);
   }
 
-  static async open(settings: Settings, stop: AbortSignal, fail: (error: MasklineError) => void): Promise<Run> {
+  static async open(given: Settings, stop: AbortSignal, fail: (error: MasklineError) => void): Promise<Run> {
+    const settings = { ...given, pipeline: await pinPipeline(given.pipeline) };
     // Also with workers: native libraries must be loaded here first, or they unload when a worker ends.
     const pipeline = await loadPipeline(settings);
     const identity = await takeFingerprint(settings, pipeline.collate);

@@ -21,10 +21,15 @@ const SPELLINGS = new Map<string, (value: unknown) => unknown>([
   ['normalize', (choice) => canonicalNormalization(choice as NormalizationChoice)],
 ]);
 
+/** Checkpoints of pipelines that are data hold its results, so those may never change. */
+export function respelled(options: Readonly<Record<string, unknown>>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(options).map(([key, value]) => [key, SPELLINGS.get(key)?.(value) ?? value]));
+}
+
 /** Leaves out what goes to the collator: a loader's `collate` may replace that, so the collator has the last word. */
 export function canonicalOptions(options: Readonly<Record<string, unknown>>): Record<string, unknown> {
   const own = Object.entries(options).filter(([key]) => !Object.hasOwn(OUTPUT_DEFAULTS, key));
-  return Object.fromEntries(own.map(([key, value]) => [key, SPELLINGS.get(key)?.(value) ?? value]));
+  return respelled(Object.fromEntries(own));
 }
 
 /** A collator learns from the samples whether they are normalised, but a recipe knows beforehand. */

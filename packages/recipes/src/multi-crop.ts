@@ -1,7 +1,8 @@
-import { type SizeOption, toSize, type Transform } from '@maskline/core';
+import { type SizeOption, toSize } from '@maskline/core';
 import { centerCrop, multiCrop } from '@maskline/crop-jitter';
 import { resizeShortestEdge } from '@maskline/resize-chunked';
 import { defineRecipe } from './define-recipe.js';
+import { type Step, step } from './steps/step.js';
 
 const defaults = {
   count: 16,
@@ -17,8 +18,8 @@ function shortestEdge({ size, resize }: typeof defaults): number {
   return resize ?? Math.round((Math.max(width, height) * 256) / 224);
 }
 
-const resizeFirst = (options: typeof defaults): Transform =>
-  resizeShortestEdge({ size: shortestEdge(options), antialias: options.antialias });
+const resizeFirst = (options: typeof defaults): Step =>
+  step(resizeShortestEdge, { size: shortestEdge(options), antialias: options.antialias });
 
 export default defineRecipe({
   name: 'multi-crop',
@@ -27,8 +28,8 @@ export default defineRecipe({
   defaults,
   train: (options) => {
     const { count, size, minVisibility } = options;
-    return [resizeFirst(options), multiCrop({ count, size, minVisibility })];
+    return [resizeFirst(options), step(multiCrop, { count, size, minVisibility })];
   },
-  evaluate: (options) => [resizeFirst(options), centerCrop({ size: options.size })],
+  evaluate: (options) => [resizeFirst(options), step(centerCrop, { size: options.size })],
   canonical: (options) => ({ resize: shortestEdge(options) }),
 });

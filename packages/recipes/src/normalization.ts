@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
-import { badOption, type Color, type Transform } from '@maskline/core';
+import { badOption, type Color } from '@maskline/core';
 import { DETECTRON2, IMAGENET, MINUS_ONE_TO_ONE, normalize, YOLACT, ZERO_TO_ONE } from '@maskline/normalize';
 import type { NormalizeOptions } from '@maskline/normalize';
+import { type Step, step } from './steps/step.js';
 
 const PRESETS = {
   imagenet: IMAGENET,
@@ -16,10 +17,10 @@ export type NormalizationChoice = keyof typeof PRESETS | 'none' | NormalizeOptio
 /** Padding of this colour is near 0 after ImageNet's normalisation. */
 export const MEAN_COLOR: Color = [123, 117, 104];
 
-export function normalizeSteps(choice: NormalizationChoice): Transform[] {
+export function normalizeSteps(choice: NormalizationChoice): Step[] {
   if (choice === 'none') return [];
-  if (typeof choice === 'object') return [normalize(choice)];
-  if (Object.hasOwn(PRESETS, choice)) return [normalize(PRESETS[choice])];
+  if (typeof choice === 'object') return [step(normalize, choice)];
+  if (Object.hasOwn(PRESETS, choice)) return [step(normalize, PRESETS[choice])];
   const expected = `none, ${Object.keys(PRESETS).join(', ')}, or { "mean", "std", "scale" }`;
   throw badOption('recipe', 'normalize', expected, choice);
 }

@@ -1,9 +1,11 @@
-import { expectBetween, oneOf, type Transform, withProbability } from '@maskline/core';
+import { expectBetween, type ColorOption } from '@maskline/core';
 import { affine, boxesFromMasks, filterBoxes, flip } from '@maskline/crop-jitter';
 import { copyPaste, mixup, mosaic } from '@maskline/mix';
 import { hsvGains } from '@maskline/photometric';
 import { letterbox } from '@maskline/resize-chunked';
-import { defineRecipe, inSequence, stepIf } from './define-recipe.js';
+import { defineRecipe, stepIf } from './define-recipe.js';
+import { oneOf, withProbability } from './steps/combinators.js';
+import { type Step, step } from './steps/step.js';
 
 const defaults = {
   size: 640,
@@ -18,7 +20,7 @@ const defaults = {
   saturation: 0.7,
   value: 0.4,
   flip: 0.5,
-  fill: 114,
+  fill: 114 as ColorOption,
   minVisibility: 0.1,
   boxesFromMasks: true,
   antialias: false,
@@ -30,13 +32,16 @@ const LARGEST = { mosaic: 1, mixup: 1, copyPaste: 1, degrees: 180, shear: 89, tr
 const eitherWay = (most: number): [number, number] => [-most, most];
 
 /** A mosaic or one image, warped to the training size. */
-function geometry(options: typeof defaults): Transform {
+function geometry(options: typeof defaults): Step[] {
   const { size, fill, antialias, degrees, shear, translate, scale } = options;
   const weights = [options.mosaic, 1 - options.mosaic];
-  return inSequence([
-    oneOf([mosaic({ size, fill, antialias }), letterbox({ size, fill, antialias })], { weights }),
-    ...stepIf('boxesFromMasks', options.boxesFromMasks, boxesFromMasks()),
-    affine({
+  return [
+    step(oneOf, {
+      weights,
+      steps: [step(mosaic, { size, fill, antialias }), step(letterbox, { size, fill, antialias })],
+    }),
+    ...stepIf('boxesFromMasks', options.boxesFromMasks, step(boxesFromMasks)),
+    step(affine, {
       rotate: eitherWay(degrees),
       shearX: eitherWay(shear),
       shearY: eitherWay(shear),
@@ -46,7 +51,7 @@ function geometry(options: typeof defaults): Transform {
       size,
       fill,
     }),
-  ]);
+  ];
 }
 
 export default defineRecipe({
@@ -62,13 +67,13 @@ export default defineRecipe({
     }
     const placed = geometry(options);
     return [
-      placed,
-      withProbability(options.copyPaste, copyPaste({ partner: placed })),
-      withProbability(options.mixup, mixup({ partner: placed })),
-      filterBoxes({ minSide: 2, maxAspect: 100, minVisibility }),
-      hsvGains({ hue, saturation, value }),
-      flip({ probability: options.flip }),
+      ...placed,
+      step(withProbability, { probability: options.copyPaste, steps: [step(copyPaste, { partner: placed })] }),
+      step(withProbability, { probability: options.mixup, steps: [step(mixup, { partner: placed })] }),
+      step(filterBoxes, { minSide: 2, maxAspect: 100, minVisibility }),
+      step(hsvGains, { hue, saturation, value }),
+      step(flip, { probability: options.flip }),
     ];
   },
-  evaluate: ({ size, fill, antialias }) => [letterbox({ size, fill, antialias })],
+  evaluate: ({ size, fill, antialias }) => [step(letterbox, { size, fill, antialias })],
 });

@@ -9,13 +9,18 @@ export interface PipelineFlags extends PipelineChoice {
   readonly seed: number;
 }
 
+export const setOption = (): Option =>
+  new Option('--set <key=value...>', "the pipeline's options; a value is JSON, or else text").argParser(
+    assignments(jsonOrText),
+  );
+
 export function addPipelineFlags(command: Command, fallback = DEFAULT_RECIPE): Command {
   const options = [
     new Option('--recipe <name>', `a built-in pipeline, by default ${fallback}`).choices(RECIPE_NAMES),
-    new Option('--pipeline <file>', 'a module whose default export is a pipeline').conflicts('recipe'),
-    new Option('--set <key=value...>', "the pipeline's options; a value is JSON, or else text").argParser(
-      assignments(jsonOrText),
+    new Option('--pipeline <file>', 'a .json file of steps, or a module whose default export is a pipeline').conflicts(
+      'recipe',
     ),
+    setOption(),
     new Option('--eval', 'the evaluation form: each image once, in dataset order'),
     new Option('--seed <n>', 'decides the order and every random draw').argParser(integerFrom(0)).default(0),
   ];

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Collator, MasklineError, stringifyJson } from '@maskline/core';
+import { type Collator, MasklineError, type StepData, stringifyJson } from '@maskline/core';
 import type { Settings } from '../options.js';
 import type { Fingerprint } from './checkpoint.js';
 import { markPipeline, nameIn, type PipelineMark } from './pipeline-mark.js';
@@ -18,7 +18,7 @@ const PIPELINE_DIFFERS = 'the pipeline differs';
 
 export async function takeFingerprint(settings: Settings, collator: Collator): Promise<Identity> {
   const { dataset, options, batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold } = settings;
-  const pipeline = await markPipeline(settings.pipeline);
+  const pipeline = await markPipeline(settings);
   const order = { batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold };
   const given = { dataset: dataset.fingerprint, pipeline: pipeline.current, options, collate: collator.options };
   return { saved: canonical({ ...given, ...order }, pipeline), pipeline };
@@ -63,17 +63,34 @@ export function mismatchError(found: readonly string[], saved: Fingerprint, curr
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
+
+const areSteps = (value: unknown): value is StepData[] =>
+  Array.isArray(value) && value.every((each) => isRecord(each) && typeof each.use === 'string');
+
 function differences(saved: unknown, current: unknown, path: readonly string[]): string[] {
   if (isRecord(saved) && isRecord(current)) {
     const keys = Object.keys({ ...saved, ...current });
     return keys.flatMap((key) => differences(saved[key], current[key], [...path, key]));
   }
   if (isDeepStrictEqual(saved, current)) return [];
+  if (areSteps(saved) && areSteps(current)) return stepDifferences(saved, current, path);
   const name = path.join('.');
   if (name === 'dataset') return ['the dataset differs'];
   if (name === 'pipeline') return [describePipelines(String(saved), String(current))];
-  const show = (value: unknown): string => JSON.stringify(value) ?? 'not set';
   return [`${name} was ${show(saved)} and is ${show(current)}`];
+}
+
+/** Ends at the first step that is another one, since all that follow may only have moved. */
+function stepDifferences(saved: readonly StepData[], current: readonly StepData[], path: readonly string[]): string[] {
+  const found: string[] = [];
+  for (let index = 0; index < Math.max(saved.length, current.length); index++) {
+    const [was, is] = [saved.at(index), current.at(index)];
+    const position = `${path.join('.')}[${index}]`;
+    if (was?.use !== is?.use) return [...found, `${position} was ${show(was?.use)} and is ${show(is?.use)}`];
+    found.push(...differences(was, is, [position]));
+  }
+  return found;
 }
 
 function describePipelines(saved: string, current: string): string {

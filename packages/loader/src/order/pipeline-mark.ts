@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { PipelineDefinition } from '@maskline/core';
 import type { Settings } from '../options.js';
-import { importPipeline, isModule, moduleUrl } from '../slots/load-pipeline.js';
+import { findPipeline, isModule, moduleUrl } from '../slots/load-pipeline.js';
 
 /** How checkpoints know a pipeline. */
 export interface PipelineMark {
@@ -14,9 +14,9 @@ export interface PipelineMark {
 }
 
 /** Call it once the pipeline has loaded. */
-export async function markPipeline(pipeline: Settings['pipeline']): Promise<PipelineMark> {
+export async function markPipeline({ pipeline, evaluation }: Settings): Promise<PipelineMark> {
   const url = isModule(pipeline) ? moduleUrl(pipeline) : undefined;
-  const definition = url ? await importPipeline(url) : pipeline;
+  const definition = await findPipeline(pipeline, evaluation);
   const { identity } = definition as PipelineDefinition;
   const unnamed = url ? await hashModule(url) : 'inline';
   if (!identity) return { current: unnamed, accepted: [unnamed], identity };

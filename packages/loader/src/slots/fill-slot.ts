@@ -45,7 +45,7 @@ export async function fillSlot(
       skipped,
       error,
     } = await bench.activity.onSample(position, index, () =>
-      runSlot(bench, { index, epoch: plan.epoch, slot, attempt }, tally),
+      runSlot(bench, { index, epoch: plan.epoch, slot, attempt, firstSlotOfBatch: plan.slots[0].slot }, tally),
     );
     ownPlace ??= place;
     for (const bad of skipped ? [...badPartners, { index, error: skipped }] : badPartners) {

@@ -1,11 +1,12 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { badOption, definePipeline, isMasklineError, locateError, MasklineError } from '@maskline/core';
-import type { Pipeline, PipelineDefinition } from '@maskline/core';
+import type { Pipeline, PipelineData, PipelineDefinition } from '@maskline/core';
+import { defineFromData, isData, isDataFile, isPinned, pinFile, pinObject, type PinnedData } from './data-pipeline.js';
 import { explainLoadFailure } from './load-failure.js';
-import { isTypeScript, prepareTypeScript } from './typescript.js';
+import { importModule } from './typescript.js';
 
 export interface PipelineSource {
-  readonly pipeline: string | URL | PipelineDefinition<never> | Pipeline;
+  readonly pipeline: string | URL | PipelineDefinition<never> | Pipeline | PipelineData | PinnedData;
   readonly options: Readonly<Record<string, unknown>>;
   /** Replaces some of the collator's options. */
   readonly collate: Readonly<Record<string, unknown>>;
@@ -19,23 +20,35 @@ export function moduleUrl(module: string | URL): URL {
   return module instanceof URL || /^(file|data):/.test(module) ? new URL(module) : pathToFileURL(module);
 }
 
-/** A module's default export. */
-export async function importPipeline(module: URL): Promise<unknown> {
-  if (isTypeScript(module)) await prepareTypeScript(module);
-  const { default: found } = (await import(module.href)) as { default?: { __esModule?: true; default?: unknown } };
+/** Reads a pipeline that is data, from its file or its object. Any other is left as it is. */
+export async function pinPipeline(pipeline: PipelineSource['pipeline']): Promise<PipelineSource['pipeline']> {
+  if (isModule(pipeline) && isDataFile(moduleUrl(pipeline))) return pinFile(moduleUrl(pipeline));
+  return isData(pipeline) ? pinObject(pipeline) : pipeline;
+}
+
+/** What a pinned pipeline stands for: a module's default export, the definition that data describes, or itself. */
+export async function findPipeline(pipeline: PipelineSource['pipeline'], evaluation: boolean): Promise<unknown> {
+  if (isPinned(pipeline)) return defineFromData(pipeline, evaluation);
+  if (!isModule(pipeline)) return pipeline;
+  const { default: found } = (await importModule(moduleUrl(pipeline))) as {
+    default?: { __esModule?: true; default?: unknown };
+  };
   // A module that was compiled to CommonJS has all its exports in the default one.
   return found?.__esModule ? found.default : found;
 }
 
 /** Every thread builds its own pipeline from the same source. */
-export async function loadPipeline({ pipeline, options, collate, evaluation }: PipelineSource): Promise<Pipeline> {
+export async function loadPipeline(source: PipelineSource): Promise<Pipeline> {
+  const { options, collate, evaluation } = source;
+  const pipeline = await pinPipeline(source.pipeline);
   const module = isModule(pipeline) ? moduleUrl(pipeline) : undefined;
   try {
-    const found = module ? await importPipeline(module) : pipeline;
+    const found = await findPipeline(pipeline, evaluation);
     const built = toDefinition(found)(options, { evaluation });
     return Object.keys(collate).length > 0 ? { ...built, collate: built.collate.with(collate) } : built;
   } catch (cause) {
     const file = module?.protocol === 'file:' ? fileURLToPath(module) : module?.href;
+    if (isMasklineError(cause) && isPinned(pipeline)) throw locateError(cause, { file: pipeline.file });
     if (isMasklineError(cause)) throw cause.code === 'BAD_PIPELINE' ? locateError(cause, { file }) : cause;
     const reason = `cannot be loaded: ${await explainLoadFailure(cause, module)}`;
     throw new MasklineError('BAD_PIPELINE', reason, { stage: 'pipeline', file, kind: 'usage', cause });

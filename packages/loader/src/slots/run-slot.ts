@@ -24,7 +24,7 @@ export interface SlotJob<Result> {
 }
 
 /** An image, and its place in the run. */
-export interface SlotTry extends Pick<Context, 'epoch' | 'slot' | 'attempt'> {
+export interface SlotTry extends Pick<Context, 'epoch' | 'slot' | 'attempt' | 'firstSlotOfBatch'> {
   readonly index: number;
 }
 

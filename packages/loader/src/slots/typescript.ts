@@ -51,6 +51,12 @@ export async function inheritTsx(): Promise<void> {
 }
 
 /** Lets this thread import a TypeScript module, if tsx is installed beside it or beside Maskline. */
-export async function prepareTypeScript(module: URL): Promise<void> {
+async function prepareTypeScript(module: URL): Promise<void> {
   if (tsxOfFlags() === undefined) await registerFrom(module, import.meta.url);
+}
+
+/** Imports a user's module, which may be TypeScript. */
+export async function importModule(module: URL): Promise<unknown> {
+  if (isTypeScript(module)) await prepareTypeScript(module);
+  return import(module.href);
 }

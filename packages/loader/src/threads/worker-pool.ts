@@ -3,7 +3,7 @@ import type { MemoryOwner, Ticket } from '../memory/owner.js';
 import type { Settings } from '../options.js';
 import type { BatchPlan } from '../order/schedule.js';
 import type { Outcome } from '../slots/batch-maker.js';
-import { moduleUrl } from '../slots/load-pipeline.js';
+import { isModule, moduleUrl } from '../slots/load-pipeline.js';
 import type { WorkerSetup } from './messages.js';
 import { blame, type Runner } from './runner.js';
 import { GRACE, type Job, WorkerHandle } from './worker-handle.js';
@@ -32,10 +32,10 @@ export class WorkerPool implements Runner {
     private readonly owner: MemoryOwner,
     fail: (error: MasklineError) => void,
   ) {
-    const { dataset, options, collate, evaluation, host, compact } = settings;
+    const { dataset, pipeline, options, collate, evaluation, host, compact } = settings;
     const setup = {
       ...terms,
-      source: { pipeline: moduleUrl(settings.pipeline as string | URL).href, options, collate, evaluation },
+      source: { pipeline: isModule(pipeline) ? moduleUrl(pipeline).href : pipeline, options, collate, evaluation },
       consumer: { host: host && { module: host.module, data: host.data }, compact },
       dataset: { length: dataset.length, shared: dataset.shared },
     };
