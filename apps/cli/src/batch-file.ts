@@ -4,6 +4,9 @@ import { writeWhole } from '@maskline/loader/engine';
 
 const FORMAT_VERSION = '1';
 
+/** Stored where a batch has them. `files` is not, or the bytes would depend on where the dataset lies. */
+const NAMED = ['fields', 'imageFields', 'negativeLabels', 'notExhaustiveLabels'] as const;
+
 const DTYPES = { float64: 'F64', int64: 'I64', float32: 'F32', int32: 'I32', uint8: 'U8' };
 
 /** Writes a batch as one safetensors file. After a crash the file is whole or absent. */
@@ -26,6 +29,7 @@ function encodeBatch(batch: BatchData): Uint8Array[] {
       batchFormat: JSON.stringify(batch.format),
       imageIds: stringifyJson(batch.imageIds),
       annotationIds: stringifyJson(batch.annotationIds),
+      ...Object.fromEntries(NAMED.filter((key) => batch[key]).map((key) => [key, stringifyJson(batch[key])])),
     },
   };
   let end = 0;

@@ -1,6 +1,7 @@
 import { type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
 import { batchCost, checkBudget } from './budget.js';
 import { compactForm } from './compact.js';
+import { namedFields } from './fields.js';
 import { batchFormat } from './format.js';
 import { runHooks } from './hooks.js';
 import { ImageTensors } from './image-tensor.js';
@@ -61,7 +62,7 @@ export function collator(options: CollatorOptions = {}): Collator {
       if (standIn) return standIn.assemble(samples, allocate);
       const format = batchFormat(samples, settings);
       checkBudget(batchCost(samples, format, settings), settings.maxBytes);
-      const labels = labelTensors(samples, format);
+      const labels = { ...labelTensors(samples, format), ...namedFields(samples, format) };
       const images = await imageTensors.assemble(samples, format, allocate);
       const masks = timed(first, 'masks', () => maskTensors(samples, format, settings.masks, allocate));
       const extra = hooks.length > 0 ? timed(first, 'hooks', () => runHooks(hooks, samples, format, allocate)) : {};

@@ -18,7 +18,9 @@ function formatBox(box: Box, format: BoxFormat, { width, height }: Size): Box {
   return format.endsWith('cxcywh') ? [(x1 + x2) / 2, (y1 + y2) / 2, x2 - x1, y2 - y1] : [x1, y1, x2 - x1, y2 - y1];
 }
 
-function labelOf({ label, categoryId, id }: Instance, mode: BatchFormat['labels'], sample: Sample): number {
+type Labelled = Pick<Instance, 'label' | 'categoryId'> & Partial<Pick<Instance, 'id'>>;
+
+export function labelOf({ label, categoryId, id }: Labelled, mode: BatchFormat['labels'], sample: Sample): number {
   if (mode !== 'id') return mode === 'from-one' ? label + 1 : label;
   if (typeof categoryId === 'number' && (categoryId | 0) === categoryId) return categoryId;
   const reason = `category id ${categoryId} is not an int32, so it cannot be a label; use \`labels: 'index'\` or \`labels: 'from-one'\``;
@@ -41,7 +43,7 @@ function keypointTensor(samples: readonly Sample[], instances: readonly Instance
 
 type LabelTensors = Omit<BatchData, 'images' | 'extra' | 'format'>;
 
-/** All that is small: sizes, matrices, boxes, labels, keypoints and ids. */
+/** All that is small: sizes, matrices, boxes, labels, keypoints, ids and files. */
 export function labelTensors(samples: readonly Sample[], format: BatchFormat): LabelTensors {
   const offsets = offsetsOf(samples.map((sample) => sample.instances.length));
   const total = offsets.data[samples.length];
@@ -72,5 +74,6 @@ export function labelTensors(samples: readonly Sample[], format: BatchFormat): L
     ...keypointTensor(samples, instances),
     imageIds: samples.map(({ source }) => source.imageId),
     annotationIds: instances.map(({ id }) => id),
+    files: samples.map(({ source }) => source.file),
   };
 }

@@ -68,6 +68,16 @@ export interface BatchData {
   readonly extra: Readonly<Record<string, Tensor>>;
   readonly imageIds: readonly Id[];
   readonly annotationIds: readonly Id[];
+  /** Each image's file; for a mix, the primary's. The collator always gives them. */
+  readonly files?: readonly string[];
+  /** For each name in the dataset's `fields`: one value an instance, null where it is missing. */
+  readonly fields?: Readonly<Record<string, readonly unknown[]>>;
+  /** For each name in the dataset's `imageFields`: one value an image. For a mix, the primary's. */
+  readonly imageFields?: Readonly<Record<string, readonly unknown[]>>;
+  /** If `imageFields` names `neg_category_ids`: each image's, as labels, less any that a mix has brought in. */
+  readonly negativeLabels?: readonly (readonly number[])[];
+  /** If `imageFields` names `not_exhaustive_category_ids`: each image's, as labels. */
+  readonly notExhaustiveLabels?: readonly (readonly number[])[];
   readonly format: BatchFormat;
 }
 

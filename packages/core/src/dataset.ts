@@ -8,6 +8,8 @@ export interface Category {
   readonly keypoints?: readonly string[];
   /** Pairs of keypoints to join in a drawing, counted from 0. */
   readonly skeleton?: readonly (readonly [number, number])[];
+  /** LVIS's, as its file states them. Nothing counts them anew. */
+  readonly counts?: { readonly image_count?: number; readonly instance_count?: number; readonly frequency?: string };
 }
 
 /** One kind of fault in a dataset, with how often it occurs. */
@@ -40,6 +42,8 @@ export interface Dataset {
   readonly fingerprint: string;
   /** Its samples' `keypointCount`, for joining datasets. Default: the most keypoints that a category names. */
   readonly keypointCount?: number;
+  /** Its samples' `fieldNames`, so that joined datasets give every batch the same fields. */
+  readonly fieldNames?: Sample['fieldNames'];
   /** What was found while opening. */
   readonly findings?: readonly Finding[];
   /** Throws a MasklineError of kind `data` for an image whose annotations are bad. */

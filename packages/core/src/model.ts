@@ -28,6 +28,12 @@ export interface Sample extends Size {
   readonly normalization?: Normalization;
   /** The user's own, carried along unchanged. */
   readonly fields?: Readonly<Record<string, unknown>>;
+  /** The keys that go into a batch: of each instance's `fields`, and of the sample's own. Others stay out. */
+  readonly fieldNames?: { readonly fields: readonly string[]; readonly imageFields: readonly string[] };
+  /** For a federated loss: the categories known to be absent, and those of which not every instance is labelled. */
+  readonly federated?: Readonly<
+    Record<'negative' | 'notExhaustive', readonly Pick<Instance, 'label' | 'categoryId'>[]>
+  >;
   readonly context: Context;
 }
 

@@ -10,7 +10,7 @@ import { canvasOutline } from './outline.js';
 import type { Picture } from './picture.js';
 import { expectWholeSize, expectWithinPixelLimit } from './size-limits.js';
 
-export interface SampleInput {
+export interface SampleInput extends Pick<Sample, 'fieldNames' | 'federated'> {
   readonly picture: Picture;
   /** Default 0. */
   readonly imageId?: Id;
@@ -23,7 +23,7 @@ export interface SampleInput {
 }
 
 export function createSample(input: SampleInput): Sample {
-  const { picture, imageId = 0, instances = [], keypointCount = 0, fields } = input;
+  const { picture, imageId = 0, instances = [], keypointCount = 0, fields, fieldNames, federated } = input;
   const path = picture.kind === 'encoded' && typeof picture.file === 'string' ? picture.file : undefined;
   const file = input.file ?? path ?? '<memory>';
   const { width, height } = picture;
@@ -36,7 +36,7 @@ export function createSample(input: SampleInput): Sample {
   const layers = [{ ...pictureLayer(picture), origin: { file, imageId } }];
   const context = createContext();
   const sample = { width, height, source, matrix: IDENTITY, layers, instances: [], keypointCount, fields, context };
-  return addInstances(sample, instances);
+  return addInstances({ ...sample, ...(fieldNames && { fieldNames }), ...(federated && { federated }) }, instances);
 }
 
 function checkPicture(picture: Picture): void {

@@ -89,6 +89,8 @@ export const ADVICE: Readonly<Record<string, string>> = {
   IMAGE_IN_TWO_SPLITS: 'Keep each image in one split, or the scores will be too high.',
   SPLIT_NOT_FOUND: 'Correct its path, or remove the split from the file.',
   UNKNOWN_KEYPOINT_PAIRS: 'Give `keypointPairs`, or use no flip.',
+  UNKNOWN_FIELD: 'Correct the name. Until then, all its values are null.',
+  UNKNOWN_IMAGE_FIELD: 'Correct the name. Until then, all its values are null.',
 
   SHARED_IMAGE_ID: 'Training is not affected. Evaluate each part by itself, since results go by image id.',
   CATEGORY_ID_CHANGED: "Training is not affected. To score against a part's own file, match the categories by name.",

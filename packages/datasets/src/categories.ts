@@ -1,6 +1,7 @@
 import { type Category, type Id, MasklineError } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
 import { type FindingLog, show, showSome } from './findings.js';
+import { withoutCounts } from './lvis.js';
 import type { DatasetOptions } from './options.js';
 import { nearestName, toName } from './names.js';
 
@@ -73,7 +74,8 @@ function merge(groups: readonly Group[], merges: NonNullable<DatasetOptions['mer
   for (const group of groups) {
     const name = newNames.get(group) ?? Object.keys(merges).find((each) => sameName(each, group.category.name));
     const first = merged.get(name ?? group) ?? { category: group.category, members: [] };
-    const category = { ...first.category, name: name ?? group.category.name };
+    const kept = first.members.length > 0 ? withoutCounts(first.category) : first.category;
+    const category = { ...kept, name: name ?? group.category.name };
     merged.set(name ?? group, { category, members: [...first.members, ...group.members] });
   }
   return [...merged.values()];

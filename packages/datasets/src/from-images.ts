@@ -7,7 +7,9 @@ import { inspectImage, readPicture } from '@maskline/pixels';
 import { dataFault } from './faults.js';
 import { FindingLog } from './findings.js';
 import { warnOfTurn } from './image-files.js';
-import { checkPictureOptions, isObject, type PictureOptions } from './options.js';
+import { federatedReader, namesFederated, withoutCounts } from './lvis.js';
+import { FieldPicker, joinFieldNames } from './named-fields.js';
+import { checkByRules, checkPictureOptions, isObject, type PictureOptions } from './options.js';
 import { expectPosition, type OpenDataset } from './store/dataset.js';
 
 const STAGE = 'fromImages';
@@ -27,6 +29,10 @@ export interface ImageInput {
 export interface FromImagesOptions extends PictureOptions {
   /** One name or category for each label. By default labels are named by their numbers. */
   readonly categories?: readonly (string | Category)[];
+  /** Keys of the instances' `fields` to carry in `batch.fields`. Default: none. */
+  readonly fields?: readonly string[];
+  /** Keys of the items' `fields` to carry in `batch.imageFields`. Default: none. */
+  readonly imageFields?: readonly string[];
 }
 
 type Item = ImageInput | Uint8Array | string;
@@ -35,10 +41,11 @@ type Entry = { readonly summary: ImageSummary } & ({ readonly input: SampleInput
 /** A dataset of your own encoded images. It reads the iterable to its end, and keeps a copy of the bytes. */
 export async function fromImages(
   items: Iterable<Item> | AsyncIterable<Item>,
-  { categories: given, exif, whiteLevel, ...unknown }: FromImagesOptions = {},
+  { categories: given, exif, whiteLevel, fields: keys, imageFields, ...unknown }: FromImagesOptions = {},
 ): Promise<OpenDataset> {
   expectNoOtherOptions(STAGE, unknown);
   checkPictureOptions(STAGE, { exif, whiteLevel });
+  checkByRules(STAGE, { fields: keys, imageFields });
   if (!isList(items))
     throw badOption(STAGE, 'the images', 'an iterable of images', Object.prototype.toString.call(items));
   if (given !== undefined && !Array.isArray(given)) throw badOption(STAGE, 'categories', 'a list', given);
@@ -46,12 +53,17 @@ export async function fromImages(
 
   const entries: Entry[] = [];
   const findings = new FindingLog();
-  const hash = createHash('sha256').update(stringifyJson({ named, exif, whiteLevel }));
+  const fieldNames = joinFieldNames({ fields: keys, imageFields });
+  const [ofInstances, ofImages] = [new FieldPicker('fields', keys), new FieldPicker('imageFields', imageFields)];
+  const hash = createHash('sha256');
+  hash.update(stringifyJson({ named: named?.map(withoutCounts), exif, whiteLevel, fieldNames }));
   let [labelCount, keypointCount] = [0, 0];
   for await (const item of items) {
     const { image, imageId = entries.length, file: name, instances = [], fields } = toInput(item);
     const file = name ?? (typeof image === 'string' ? image : '<memory>');
     hash.update(typeof image === 'string' ? basename(image) : image).update(stringifyJson([imageId, instances]));
+    const picked = ofImages.pick(fields ?? {});
+    if (picked) hash.update(stringifyJson(picked));
     try {
       // A generator may fill the same buffer again.
       const picture = await readPicture(typeof image === 'string' ? image : new Uint8Array(image), {
@@ -60,6 +72,7 @@ export async function fromImages(
       });
       const input = { picture, imageId, file, instances: instances.map((each) => withCategory(each, named)), fields };
       const sample = createSample(input);
+      for (const instance of instances) ofInstances.notice(instance.fields ?? {});
       if (instances.length > 0 && (exif ?? 'auto') === 'auto') {
         const { orientation } = await inspectImage(picture.file);
         if (orientation !== 1) warnOfTurn(findings, orientation, { file, imageId });
@@ -75,22 +88,31 @@ export async function fromImages(
     }
   }
 
+  ofInstances.report(findings);
+  ofImages.report(findings);
+  const categories = named ?? Array.from({ length: labelCount }, (_, id) => ({ id, name: String(id) }));
+  const sourceIds = namesFederated(imageFields) ? categories.map(({ id }) => [id]) : undefined;
+  const readFederated = sourceIds && federatedReader(categories, sourceIds);
+
   const entryAt = (position: number): Entry => {
     expectPosition(position, entries.length);
     return entries[position];
   };
   return {
     length: entries.length,
-    categories: named ?? Array.from({ length: labelCount }, (_, id) => ({ id, name: String(id) })),
+    categories,
     fingerprint: hash.digest('hex').slice(0, 32),
     keypointCount,
+    fieldNames,
     findings: findings.list(),
     summary: (position) => entryAt(position).summary,
     get(position: number): Sample {
       const entry = entryAt(position);
       if ('error' in entry) throw entry.error;
+      const { input } = entry;
+      const federated = readFederated?.(input.fields);
       // A picture keeps its decoded pixels alive, so the stored one is never handed out.
-      return createSample({ ...entry.input, picture: { ...entry.input.picture }, keypointCount });
+      return createSample({ ...input, picture: { ...input.picture }, keypointCount, fieldNames, federated });
     },
   };
 }

@@ -40,9 +40,9 @@ export interface DatasetOptions {
   readonly allowOutsideFiles?: boolean;
   /** Keypoints that a mirror swaps, by name or counted from 0. `[]` says that none swap. */
   readonly keypointPairs?: readonly (readonly [string | number, string | number])[];
-  /** Keys of an annotation to carry in its instance's `fields`. */
+  /** Keys of an annotation to carry in its instance's `fields`, and in `batch.fields`. */
   readonly fields?: readonly string[];
-  /** Keys of an image's entry to carry in its sample's `fields`. */
+  /** Keys of an image's entry to carry in its sample's `fields`, and in `batch.imageFields`. */
   readonly imageFields?: readonly string[];
 }
 
@@ -87,7 +87,12 @@ export function checkOptions(stage: string, path: unknown, options: DatasetOptio
   expectOneOf(stage, 'format', format, FORMATS);
   expectOneOf(stage, 'onError', onError, ['fail', 'skip']);
   checkPictureOptions(stage, { exif, whiteLevel });
-  for (const [key, value] of entries) {
+  checkByRules(stage, others);
+}
+
+/** Checks options that are known to have a rule. */
+export function checkByRules(stage: string, options: object): void {
+  for (const [key, value] of Object.entries(options)) {
     const [expected, test] = RULES[key];
     if (value !== undefined && !test(value)) throw badOption(stage, key, expected, value);
   }
@@ -98,13 +103,4 @@ export type PictureOptions = Pick<DatasetOptions, 'exif' | 'whiteLevel'>;
 export function checkPictureOptions(stage: string, { exif = 'auto', whiteLevel }: PictureOptions): void {
   expectOneOf(stage, 'exif', exif, ['auto', 'apply', 'ignore']);
   if (whiteLevel !== undefined) expectInteger(stage, 'whiteLevel', whiteLevel, 1, 65535);
-}
-
-/** The named keys that an entry has, or `undefined` if none are asked for. */
-export function pickFields(
-  entry: Record<string, unknown>,
-  keys?: readonly string[],
-): Record<string, unknown> | undefined {
-  if (!keys?.length) return undefined;
-  return Object.fromEntries(keys.filter((key) => Object.hasOwn(entry, key)).map((key) => [key, entry[key]]));
 }

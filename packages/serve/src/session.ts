@@ -52,7 +52,9 @@ export class Session {
   }
 
   describe(): Reply {
-    const { categories, findings = [] } = this.dataset;
+    const { findings = [] } = this.dataset;
+    // Python's code for LVIS looks for the counts where the file has them.
+    const categories = this.dataset.categories.map(({ counts, ...category }) => ({ ...category, ...counts }));
     const { batchesPerEpoch: length, workers } = this.loader;
     return { header: { categories, findings, length, workers, ...this.progress() } };
   }
@@ -81,11 +83,13 @@ export class Session {
       return { name, type, dims, start };
     });
     const about = { imageIds, annotationIds, format, epoch, step, unfinished, extra: Object.keys(batch.extra) };
+    const { files, fields, imageFields, negativeLabels, notExhaustiveLabels } = batch;
+    const carried = { files, fields, imageFields, negativeLabels, notExhaustiveLabels };
     const { epoch: nextEpoch, mayReadAhead } = this.loader;
     const release = (): void => batch.release();
     if (inFile) this.lent.set(inFile.segment, release);
     return {
-      header: { ...about, tensors, segment: inFile?.segment, nextEpoch, mayReadAhead, ...this.progress() },
+      header: { ...about, ...carried, tensors, segment: inFile?.segment, nextEpoch, mayReadAhead, ...this.progress() },
       payload,
       afterSending: inFile ? undefined : release,
     };

@@ -27,6 +27,8 @@ const dataOptions = (): Option[] => [
     'crowd',
     'drop',
   ]),
+  new Option('--fields <a,b>', 'keys of each annotation to carry into the batches').argParser(list),
+  new Option('--image-fields <a,b>', "keys of each image's entry to carry into the batches").argParser(list),
   new Option('--clear-crowds', 'make every crowd an ordinary instance'),
   new Option('--ignore-masks', 'read boxes only'),
   new Option('--allow-outside-files', 'allow image names that lead outside the images folder'),

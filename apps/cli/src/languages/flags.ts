@@ -1,7 +1,7 @@
 import { type Mention, translate } from './mentions.js';
 
 /** Options that no flag sets. */
-const WITHOUT_FLAG = ['shuffle', 'prefetch', 'fields', 'imageFields'];
+const WITHOUT_FLAG = ['shuffle', 'prefetch'];
 
 const kebabCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 

@@ -20,7 +20,7 @@ function ownerOf(name: string): Mention['owner'] | undefined {
   if (LOADER_OPTIONS.includes(name)) return 'loader';
   if (Object.hasOwn(COMMON_DEFAULTS, name)) return 'recipe';
   const flags = addDataFlags(new Command()).options.map((option) => option.attributeName());
-  return [...flags, 'fields', 'imageFields'].includes(name) ? 'dataset' : undefined;
+  return flags.includes(name) ? 'dataset' : undefined;
 }
 
 /** A simple literal, or else the text as it stands. */

@@ -64,6 +64,20 @@ class BatchData:
     keypoints: Array | None = None
     extra: Mapping[str, Array] = field(default_factory=dict)
     """What the collator's hooks added, such as anchor targets."""
+    files: list[str] = field(default_factory=list)
+    """Each image's file; for a mix, the primary's."""
+    fields: Mapping[str, list[Any]] = field(default_factory=dict)
+    """For each name in the dataset's `fields`: one JSON value an instance, None where it is missing."""
+    image_fields: Mapping[str, list[Any]] = field(default_factory=dict)
+    """For each name in the dataset's `imageFields`: one JSON value an image. For a mix, the primary's."""
+    negative_labels: list[list[int]] | None = None
+    """If `imageFields` names `neg_category_ids`: each image's, as labels, less any that a mix has brought in."""
+    not_exhaustive_labels: list[list[int]] | None = None
+    """If `imageFields` names `not_exhaustive_category_ids`: each image's, as labels."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Pickles from 0.1.0 lack these.
+        self.__dict__.update({"files": [], "fields": {}, "image_fields": {}, **state})
 
 
 def to_numpy(values: Any) -> NDArray[Any]:

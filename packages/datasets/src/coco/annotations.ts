@@ -3,7 +3,7 @@ import { toFlag, toId } from '@maskline/core/plugin';
 import { readCocoAnnotation } from '@maskline/rle-io';
 import { dataFault } from '../faults.js';
 import { show, showSome } from '../findings.js';
-import { isObject, pickFields } from '../options.js';
+import { isObject } from '../options.js';
 import type { Draft } from '../store/draft.js';
 import { BoxEvidence } from './box-evidence.js';
 
@@ -46,7 +46,7 @@ export class CocoAnnotations {
         warn('IGNORE_FLAG', 'the annotation is marked with ignore, but is loaded as an ordinary instance');
       }
       const difficult = ignored || (entry.difficult !== undefined && toFlag(entry.difficult));
-      const fields = pickFields(entry, options.fields);
+      const fields = draft.fields.pick(entry);
       const written = unturnedBox && { box: unturnedBox, shape: undefined };
       draft.addAnnotation(imageId, read.categoryId, { id, crowd, box, shape, keypoints, fields, difficult, written });
     } catch (error) {

@@ -3,7 +3,8 @@ import { toId } from '@maskline/core/plugin';
 import { withSlashes } from '../file-names.js';
 import { show } from '../findings.js';
 import { rejectFile, setDeclaredSize } from '../image-files.js';
-import { isObject, pickFields } from '../options.js';
+import { readCounts } from '../lvis.js';
+import { isObject } from '../options.js';
 import type { Draft, DraftImage } from '../store/draft.js';
 
 /** Adds an entry of `images`. For LVIS, which names files by URL, `urlNames` gets the URL's last folder and name. */
@@ -17,7 +18,7 @@ export function addCocoImage(draft: Draft, entry: unknown, urlNames: Map<DraftIm
   const fileName = typeof entry.file_name === 'string' ? withSlashes(entry.file_name) : '';
   const usesUrl = typeof entry.coco_url === 'string' && (draft.format === 'lvis' || !fileName);
   const urlName = usesUrl ? (entry.coco_url as string).split('/').slice(-2).join('/') : '';
-  const fields = pickFields(entry, draft.options.imageFields);
+  const fields = draft.imageFields.pick(entry);
   const image: DraftImage = { id, name: fileName || urlName, width: 0, height: 0, fields };
   draft.images.push(image);
   if (urlName) urlNames.set(image, urlName);
@@ -33,7 +34,7 @@ export function addCocoCategory(draft: Draft, entry: unknown, seen: Map<unknown,
     const reason = `a category must be an object with an id, but one is ${show(entry)}`;
     throw new MasklineError('BAD_CATEGORY', reason, { file: draft.file });
   }
-  const category = toCategory(id, entry);
+  const category = { ...toCategory(id, entry), ...readCounts(entry) };
   const earlier = seen.get(id);
   if (earlier && earlier.name !== category.name) {
     const reason = `${show(earlier.name)} and ${show(category.name)} have the same category id, ${show(id)}`;

@@ -1,7 +1,9 @@
-import { type Category, MasklineError } from '@maskline/core';
+import { type Category, type Id, MasklineError } from '@maskline/core';
 import { show } from '../findings.js';
 import { warnOfTurn } from '../image-files.js';
 import { keypointMirrors } from '../keypoint-mirror.js';
+import { namesFederated, withoutCounts } from '../lvis.js';
+import { joinFieldNames } from '../named-fields.js';
 import { RepeatFinder, sharedDoubles, sharedInts } from './columns.js';
 import { type DatasetIndex, INDEX_VERSION, type InstanceColumns } from './dataset.js';
 import type { Draft, DraftImage } from './draft.js';
@@ -25,6 +27,8 @@ export function buildIndex(draft: Draft): DatasetIndex {
       'every mask is marked as a crowd; training ignores crowds, so it would learn nothing from them unless `clearCrowds` is set';
     findings.warn('ONLY_CROWDS', message, { file }, draft.onlyCrowds);
   }
+  draft.fields.report(findings, file);
+  draft.imageFields.report(findings, file);
 
   const imageAddresses = sharedDoubles(images.length);
   const errorAddresses = sharedDoubles(images.length);
@@ -57,14 +61,22 @@ export function buildIndex(draft: Draft): DatasetIndex {
   return {
     ...contentWith(joined.categories),
     ...instances,
-    fingerprint: fingerprintOf(draft, contentWith(hashedCategories(draft, joined)), asWritten),
+    fingerprint: fingerprintOf(draft, contentWith(hashedCategories(draft, joined).map(withoutCounts)), asWritten),
     findings: findings.list(),
+    fieldNames: joinFieldNames(options),
+    sourceIds: namesFederated(options.imageFields) ? sourceIdsOf(joined) : undefined,
     folder: draft.folder,
     records: draft.blocks,
     errorRecords: draft.errorRecords.blocks,
     imageAddresses,
     errorAddresses,
   };
+}
+
+function sourceIdsOf({ categories, labelOf }: Joined): Id[][] {
+  const ids = categories.map((): Id[] => []);
+  for (const [{ id }, label] of labelOf) ids[label].push(id);
+  return ids;
 }
 
 /** A bad image may have no size, but a summary needs one. */

@@ -1,10 +1,11 @@
 import { createSample, MasklineError } from '@maskline/core';
-import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, ImageSummary } from '@maskline/core';
+import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, Id, ImageSummary } from '@maskline/core';
 import type { InstanceInput, Sample, Size } from '@maskline/core';
 import { deserializeError, type SerializedError } from '@maskline/core/engine';
 import { badOption, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
 import { imagePath } from '../files.js';
+import { federatedReader } from '../lvis.js';
 import { HeapReader } from './heap.js';
 import { type ImageRecord, readAnnotation, readImage } from './records.js';
 
@@ -23,6 +24,9 @@ export interface DatasetIndex {
   readonly keypointCount: number;
   /** By label. */
   readonly keypointMirrors: readonly (readonly number[] | undefined)[];
+  readonly fieldNames?: Dataset['fieldNames'];
+  /** By label: the file's category ids that it stands for. Only where images' federated lists are named. */
+  readonly sourceIds?: readonly (readonly Id[])[];
   readonly records: readonly SharedArrayBuffer[];
   readonly errorRecords: readonly SharedArrayBuffer[];
   /** By image: its record, its error's record or -1, and its first instance. `starts` has one more, for the end. */
@@ -50,6 +54,8 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
     throw new MasklineError('BAD_INDEX', reason, { kind: 'run', expected: INDEX_VERSION, actual: index.version });
   }
   const { categories, fingerprint, findings, keypointCount, starts, labels, folder, exif, whiteLevel } = index;
+  const { fieldNames, sourceIds } = index;
+  const readFederated = sourceIds && federatedReader(categories, sourceIds);
   const { length } = index.imageAddresses;
   const records = new HeapReader(index.records);
   const errors = new HeapReader(index.errorRecords);
@@ -84,6 +90,7 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
     categories,
     fingerprint,
     keypointCount,
+    fieldNames,
     findings,
     shared: { module: import.meta.url, data: index },
 
@@ -101,7 +108,8 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       const instances: InstanceInput[] = [];
       for (let i = starts[position]; i < starts[position + 1]; i++) instances.push(instanceAt(i, image));
       const picture: EncodedPicture = { kind: 'encoded', file, width, height, exif, whiteLevel };
-      return createSample({ picture, imageId, instances, keypointCount, fields });
+      const federated = readFederated?.(fields);
+      return createSample({ picture, imageId, instances, keypointCount, fields, fieldNames, federated });
     },
 
     summary(position: number): ImageSummary {

@@ -1,5 +1,6 @@
 import type { Box, Category, Id, MasklineError } from '@maskline/core';
 import { FindingLog, show } from '../findings.js';
+import { FieldPicker } from '../named-fields.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
 import { Column, References } from './columns.js';
 import { addressAfter, HeapWriter } from './heap.js';
@@ -73,6 +74,9 @@ export class Draft {
   /** The first fault that belongs to no one image. */
   strayError?: MasklineError;
 
+  readonly fields: FieldPicker;
+  readonly imageFields: FieldPicker;
+
   private masks = 0;
   private crowdMasks = 0;
 
@@ -81,7 +85,10 @@ export class Draft {
     /** The file or folder that messages name. */
     readonly file: string,
     readonly options: DatasetOptions,
-  ) {}
+  ) {
+    this.fields = new FieldPicker('fields', options.fields);
+    this.imageFields = new FieldPicker('imageFields', options.imageFields);
+  }
 
   addAnnotation(imageId: Id | undefined, categoryId: Id | undefined, annotation: Annotation, file?: string): void {
     const { id, box, shape, difficult, written } = annotation;

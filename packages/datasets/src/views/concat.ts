@@ -1,6 +1,7 @@
 import type { Dataset } from '@maskline/core';
 import { badOption, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
 import { FindingLog, show } from '../findings.js';
+import { joinFieldNames } from '../named-fields.js';
 import { joinCategories } from './join-categories.js';
 import { createView, type DatasetView, expectDataset, originOf } from './view.js';
 
@@ -39,8 +40,9 @@ export function concatDatasets<Parts extends readonly Dataset[]>(
   warnOfSharedIds(parts, log);
   // Views of one dataset hold the very same findings.
   const findings = [...new Set(parts.flatMap((part) => part.findings ?? [])), ...log.list()];
-  const joining = { labels, categoryIds: categories.map(({ id }) => id), keypointCount };
-  return createView(parts, { kind: 'concat', counts, joining }, { categories, keypointCount, findings });
+  const fieldNames = joinFieldNames(...parts.map((part) => part.fieldNames));
+  const joining = { labels, categoryIds: categories.map(({ id }) => id), keypointCount, fieldNames };
+  return createView(parts, { kind: 'concat', counts, joining }, { categories, keypointCount, fieldNames, findings });
 }
 
 /** The fewest samples of each part that have these proportions and leave no image out. */

@@ -1,5 +1,8 @@
 import { type Id, type ImageSummary, type Instance, MasklineError, type Sample } from '@maskline/core';
 import { placeOf } from '@maskline/core/plugin';
+import { joinFieldNames } from '../named-fields.js';
+
+type Labelled = Pick<Instance, 'label' | 'categoryId'>;
 
 /** What the parts of a concatenation are brought to. */
 export interface Joining {
@@ -8,6 +11,7 @@ export interface Joining {
   /** By joined label. */
   readonly categoryIds: readonly Id[];
   readonly keypointCount: number;
+  readonly fieldNames: Sample['fieldNames'];
 }
 
 export function relabelSummary(summary: ImageSummary, { labels }: Joining, part: number): ImageSummary {
@@ -15,16 +19,25 @@ export function relabelSummary(summary: ImageSummary, { labels }: Joining, part:
 }
 
 export function relabelSample(sample: Sample, joining: Joining, part: number): Sample {
+  function relabel(own: Labelled & { readonly id?: Id }): Labelled {
+    const label = joining.labels[part].at(own.label);
+    if (label !== undefined) return { label, categoryId: joining.categoryIds[label] };
+    const reason = `label ${own.label} has no category: labels must be below ${joining.labels[part].length}`;
+    throw new MasklineError('UNKNOWN_CATEGORY', reason, { ...placeOf(sample), annotationId: own.id });
+  }
+
+  const { federated } = sample;
   const keypointCount = Math.max(joining.keypointCount, sample.keypointCount);
-  const instances = sample.instances.map((instance) => {
-    const label = joining.labels[part].at(instance.label);
-    if (label !== undefined) {
-      return { ...instance, label, categoryId: joining.categoryIds[label], ...padKeypoints(instance, keypointCount) };
-    }
-    const reason = `label ${instance.label} has no category: labels must be below ${joining.labels[part].length}`;
-    throw new MasklineError('UNKNOWN_CATEGORY', reason, { ...placeOf(sample), annotationId: instance.id });
-  });
-  return { ...sample, instances, keypointCount };
+  const fieldNames = joinFieldNames(joining.fieldNames, sample.fieldNames);
+  return {
+    ...sample,
+    instances: sample.instances.map((each) => ({ ...each, ...relabel(each), ...padKeypoints(each, keypointCount) })),
+    keypointCount,
+    ...(fieldNames && { fieldNames }),
+    ...(federated && {
+      federated: { negative: federated.negative.map(relabel), notExhaustive: federated.notExhaustive.map(relabel) },
+    }),
+  };
 }
 
 /** The added points are unlabelled, and are their own mirror images. */

@@ -14,6 +14,6 @@ export function subset<Part extends Dataset>(dataset: Part, indices: Iterable<nu
   listed.forEach((index, at) => expectInteger(STAGE, `indices[${at}]`, index, 0, dataset.length - 1));
   const kept = sharedDoubles(listed.length);
   kept.set(listed);
-  const { categories, keypointCount, findings = [] } = dataset;
-  return createView([dataset], { kind: 'subset', indices: kept }, { categories, keypointCount, findings });
+  const { categories, keypointCount, fieldNames, findings = [] } = dataset;
+  return createView([dataset], { kind: 'subset', indices: kept }, { categories, keypointCount, fieldNames, findings });
 }

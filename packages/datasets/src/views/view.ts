@@ -43,7 +43,7 @@ function fingerprintOf(parts: readonly Dataset[], layout: Layout): string {
 export function createView<Part extends Dataset>(
   parts: readonly Part[],
   layout: Layout,
-  about: Pick<Dataset, 'categories' | 'keypointCount' | 'findings'>,
+  about: Pick<Dataset, 'categories' | 'keypointCount' | 'fieldNames' | 'findings'>,
 ): DatasetView<Part> {
   const locate = locatorOf(parts, layout);
   const sharedParts = parts.flatMap(({ shared }) => shared ?? []);

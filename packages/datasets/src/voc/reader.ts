@@ -7,7 +7,6 @@ import { filesByStem, isFolder, namesByStem, namesIn, subFolder } from '../files
 import { chooseFolder, findMovedImages } from '../find-images.js';
 import { fits, VOC } from '../foreign/kinds.js';
 import { completeImages, rejectFile, setDeclaredSize, sharedLabels } from '../image-files.js';
-import { pickFields } from '../options.js';
 import type { Reader, Source } from '../readers/reader.js';
 import type { Draft, DraftImage } from '../store/draft.js';
 import { readHead } from '../text-files.js';
@@ -59,7 +58,7 @@ async function readVocSplit(draft: Draft, { root, xmlFolder, imageFolders, list 
     const parsed = isMasklineError(content) ? undefined : content;
     const stated = posix.basename(withSlashes(parsed?.fileName ?? ''));
     const matches = imagesFor(stem, stated, imageFiles);
-    const fields = parsed && pickFields(parsed.element, options.imageFields);
+    const fields = parsed && draft.imageFields.pick(parsed.element);
     const image = { id: stem, name: matches[0] ?? (stated || `${stem}.jpg`), width: 0, height: 0, fields };
     draft.images.push(image);
     for (const { name } of parsed?.objects ?? []) names.add(name);
@@ -116,7 +115,8 @@ async function addObjects(
       if (code !== 'UNREAD_POLYGON' || !options.ignoreMasks) findings.warn(code, message, { file });
     }
     const mask = masks[position];
-    const fields = { ...pickFields(element, options.fields), difficult };
+    const fields = { ...draft.fields.pick(element), difficult };
+    draft.fields.notice(fields);
     const written = writtenBox && { box: writtenBox, shape: mask };
     const id = draft.annotationCount + 1;
     draft.addAnnotation(
