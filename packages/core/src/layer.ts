@@ -13,6 +13,8 @@ export type ColorChange =
       readonly kind: 'linear';
       /** One row for each of red, green and blue: the weights of red, green and blue, then an offset in levels. */
       readonly matrix: readonly number[];
+      /** After the matrix, each level becomes 255 x (level / 255) ^ gamma. Above 0. Default 1. */
+      readonly gamma?: number;
     }
   | {
       readonly kind: 'hsv';
@@ -20,6 +22,10 @@ export type ColorChange =
       readonly hueShift: number;
       readonly saturationGain: number;
       readonly valueGain: number;
+      /** Added after the gain, on a scale from 0 to 1. Grey has no hue, and stays grey. Default 0. */
+      readonly saturationShift?: number;
+      /** Added after the gain, on a scale from 0 to 1. Default 0. */
+      readonly valueShift?: number;
     };
 
 interface LayerBase {

@@ -3,6 +3,7 @@ import { badOption, drawFrom, expectBetween, expectInteger, expectNoOtherOptions
 import { expectNotNormalized, expectRange, optionsOf } from '@maskline/core/plugin';
 import type { Range } from '@maskline/core/plugin';
 import { gaussianBlur, mapPixels } from '@maskline/pixels';
+import { MAX_SIZE } from './whole-ranges.js';
 
 export interface BlurOptions {
   /** In pixels of the sample's current size, from 0.01 to 42. Default 0.1 to 2. */
@@ -12,8 +13,6 @@ export interface BlurOptions {
   /** From 0 to 1. Default 1. */
   readonly probability?: number;
 }
-
-const MAX_SIZE = 255;
 
 /** The widest bell that the largest kernel holds. */
 const MAX_SIGMA = 42;

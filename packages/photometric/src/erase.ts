@@ -1,9 +1,9 @@
-import { transform, translation } from '@maskline/core';
-import type { Box, ColorOption, Layer, Random, Size, Transform } from '@maskline/core';
-import { boxOutline, drawFrom, expectBetween, expectNoOtherOptions, expectNotNormalized } from '@maskline/core/plugin';
-import { expectOneOf, expectPositiveRange, occlude, optionsOf, pictureLayer, toColor } from '@maskline/core/plugin';
-import { antialiasOf, badOption, expectWithinPixelLimit } from '@maskline/core/plugin';
+import { transform } from '@maskline/core';
+import type { Box, ColorOption, Random, Size, Transform } from '@maskline/core';
+import { drawFrom, expectBetween, expectNoOtherOptions, expectNotNormalized } from '@maskline/core/plugin';
+import { expectPositiveRange, occlude, optionsOf, toColor } from '@maskline/core/plugin';
 import type { Range } from '@maskline/core/plugin';
+import { expectLabelChoices, patchLayer } from './patches.js';
 
 export interface EraseOptions {
   /** From 0 to 1. Default 0.5. */
@@ -40,20 +40,14 @@ export function erase(options: EraseOptions = {}): Transform {
   expectBetween('erase', 'probability', probability, 0, 1);
   expectPositiveRange('erase', 'area', area, 1);
   expectPositiveRange('erase', 'ratio', ratio);
-  expectOneOf('erase', 'labels', labels, ['cut', 'keep']);
-  expectOneOf('erase', 'lowerVisibility', lowerVisibility, [true, false]);
-  if (lowerVisibility && labels === 'keep')
-    throw badOption('erase', 'lowerVisibility', "false with `labels: 'keep'`", true);
-  const color = fill === 'noise' ? undefined : toColor('erase', 'fill', fill);
+  expectLabelChoices('erase', labels, lowerVisibility);
+  const color = fill === 'noise' ? fill : toColor('erase', 'fill', fill);
 
   return transform('erase', (sample, random) => {
     expectNotNormalized(sample);
     const box = random.chance(probability) && drawRectangle(sample, area, ratio, random);
     if (!box) return sample;
-    const patch: Layer = color
-      ? { kind: 'fill', color, clip: boxOutline(box), colors: [] }
-      : noiseLayer(box, random, antialiasOf(sample));
-    const erased = { ...sample, layers: [...sample.layers, patch] };
+    const erased = { ...sample, layers: [...sample.layers, patchLayer(sample, box, color, random)] };
     return labels === 'cut' ? occlude(erased, box, { reason: 'erased', lowerVisibility }) : erased;
   });
 }
@@ -70,15 +64,4 @@ function drawRectangle(image: Size, areas: Range, ratios: Range, random: Random)
     return [left, top, left + width, top + height];
   }
   return undefined;
-}
-
-function noiseLayer(box: Box, random: Random, antialias: boolean): Layer {
-  const [width, height] = [box[2] - box[0], box[3] - box[1]];
-  expectWithinPixelLimit({ width, height });
-  // One draw fills four levels.
-  const words = new Uint32Array(Math.ceil((3 * width * height) / 4));
-  for (let i = 0; i < words.length; i++) words[i] = random.integer(0, 2 ** 32 - 1);
-  const data = new Uint8Array(words.buffer, 0, 3 * width * height);
-  const layer = pictureLayer({ kind: 'raw', width, height, data });
-  return { ...layer, matrix: translation(box[0], box[1]), clip: boxOutline(box), antialias };
 }

@@ -1,4 +1,4 @@
-import { place, type Sample, scaling } from '@maskline/core';
+import { type Color, place, type Sample, scaling } from '@maskline/core';
 import { render } from '@maskline/pixels';
 import { GRAY_WEIGHTS } from './color-changes.js';
 
@@ -6,7 +6,7 @@ import { GRAY_WEIGHTS } from './color-changes.js';
 const THUMBNAIL_SIDE = 128;
 
 /** The mean grey level of the whole canvas, padding included. The decode is shared with the final render. */
-export async function meanGray(sample: Sample): Promise<number> {
+export async function meanGray(sample: Sample, weights: Color = GRAY_WEIGHTS): Promise<number> {
   const width = Math.min(sample.width, THUMBNAIL_SIDE);
   const height = Math.min(sample.height, THUMBNAIL_SIDE);
   const shrink = scaling(width / sample.width, height / sample.height);
@@ -17,5 +17,5 @@ export async function meanGray(sample: Sample): Promise<number> {
     green += data[i + 1];
     blue += data[i + 2];
   }
-  return (red * GRAY_WEIGHTS[0] + green * GRAY_WEIGHTS[1] + blue * GRAY_WEIGHTS[2]) / (width * height);
+  return (red * weights[0] + green * weights[1] + blue * weights[2]) / (width * height);
 }

@@ -31,3 +31,6 @@ export const pixelsAfter = async (step: Transform, sample: Sample, seed = 0) =>
 
 export const largestGap = (a: Uint8Array, b: ArrayLike<number>) =>
   a.reduce((most, level, i) => Math.max(most, Math.abs(level - b[i])), 0);
+
+/** A range that leaves nothing to chance. */
+export const only = (value: number): [number, number] => [value, value];

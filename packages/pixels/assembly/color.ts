@@ -68,3 +68,29 @@ export function hsvColor(
     planes += 16;
   } while (planes < end);
 }
+
+/** Adds to HSV's saturation and value, on a scale from 0 to 1. Each channel keeps its place between the other two. */
+export function shiftColor(planes: usize, stride: usize, count: usize, saturationShift: f32, valueShift: f32): void {
+  const zero = f32x4.splat(0);
+  const one = keep(1);
+  const half = keep(0.5);
+  const white = keep(255);
+  const tiny = keep(1e-6);
+  const moreSaturation = keep(saturationShift);
+  const moreValue = keep(valueShift * 255);
+  for (const end = planes + count * 4; planes < end; planes += 16) {
+    const red = v128.load(planes);
+    const green = v128.load(planes + stride);
+    const blue = v128.load(planes + 2 * stride);
+    const most = f32x4.pmax(f32x4.pmax(red, green), blue);
+    const spread = f32x4.sub(most, f32x4.pmin(f32x4.pmin(red, green), blue));
+    // Under half a level, a pixel's hue is only rounding, which must not be made visible.
+    const shift = v128.and(moreSaturation, f32x4.ge(spread, half));
+    const saturation = clamp(f32x4.add(f32x4.div(spread, f32x4.pmax(most, tiny)), shift), zero, one);
+    const value = clamp(f32x4.add(most, moreValue), zero, white);
+    const stretch = f32x4.div(f32x4.mul(value, saturation), f32x4.pmax(spread, tiny));
+    v128.store(planes, f32x4.sub(value, f32x4.mul(stretch, f32x4.sub(most, red))));
+    v128.store(planes + stride, f32x4.sub(value, f32x4.mul(stretch, f32x4.sub(most, green))));
+    v128.store(planes + 2 * stride, f32x4.sub(value, f32x4.mul(stretch, f32x4.sub(most, blue))));
+  }
+}

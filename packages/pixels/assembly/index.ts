@@ -1,11 +1,14 @@
 // Row kernels. They allocate nothing: src/render lays out the memory and drives them.
 // A "row" is three planes, one for each channel, of f32 unless it says otherwise. Unless a kernel says that it is exact,
 // it may read and write up to 64 bytes past the end of its arrays.
-export { hsvColor, linearColor } from './color';
+export { hsvColor, linearColor, shiftColor } from './color';
 export { farTable, nearTable, widestGroup } from './column-tables';
 export { addTwo, over, overMasked, sumOne, sumThree } from './combine';
 export { copyRows, fillRows } from './copy-rows';
+export { addToColumns, boxRow, sparseRow } from './filters';
+export { gammaPlane } from './gamma';
 export { interleaveBytes, interleaveFloats, packBytes, widenBytes } from './layout';
+export { medianOfNine, medianRow } from './median';
 export { resizeRows } from './resize';
 export { triangleTaps } from './taps';
 export { planWarp, warp } from './warp';

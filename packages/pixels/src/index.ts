@@ -1,4 +1,9 @@
 export * from './decode/index.js';
+export type { Compression } from './platform.js';
+export { boxFilter } from './filter/box-filter.js';
+export { compressedCopy } from './filter/compressed-copy.js';
+export { medianFilter } from './filter/median-filter.js';
+export { sparseFilter, type SparseFilterOptions } from './filter/sparse-filter.js';
 export { gaussianBlur } from './render/blur.js';
 export type { GaussianBlurOptions } from './render/blur.js';
 export { decodeSample, mapPixels, render, renderInto } from './render/render.js';

@@ -5,6 +5,7 @@ import type { Header, ImageFormat } from './decode/image-info.js';
 export interface Platform {
   readonly memory: Memory;
   readonly codecs: Codecs;
+  readonly filters: Filters;
   /**
    * Rejects with `MISSING_IMAGE`, `UNREADABLE_IMAGE` or the system's own fault, and so do the file's reads.
    * Waiting for a pipe `inBackground` does not keep the process alive.
@@ -55,4 +56,18 @@ export interface Codecs {
   /** To RGBA. */
   decodeBmp(bytes: Uint8Array): Samples;
   encode(picture: RawPicture, encoding: Encoding): Promise<Uint8Array>;
+}
+
+export interface Compression {
+  readonly format: 'jpeg' | 'webp';
+  /** A whole number from 1 to 100. */
+  readonly quality: number;
+}
+
+/** Each gives 8-bit RGB of the picture's size. */
+export interface Filters {
+  /** Each channel's median in a square of this side, with repeated edges. */
+  median(picture: RawPicture, size: number): Promise<Uint8Array>;
+  /** Encodes with colour at half resolution, and decodes again. */
+  compress(picture: RawPicture, compression: Compression): Promise<Uint8Array>;
 }

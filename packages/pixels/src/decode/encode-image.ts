@@ -1,4 +1,5 @@
-import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
+import { expectInteger, expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
+import { expectRgb } from '../expect-rgb.js';
 import { retrying } from '../system-faults.js';
 import { thread } from '../this-thread.js';
 
@@ -16,9 +17,6 @@ export async function encodeImage(raw: RawPicture, options: EncodeOptions): Prom
   expectNoOtherOptions('encodeImage', unknown);
   expectOneOf('encodeImage', 'format', format, ['png', 'jpeg']);
   expectInteger('encodeImage', 'quality', quality, 1, 100);
-  const { width, height, data } = raw;
-  if (data.length !== width * height * 3) {
-    throw badOption('encodeImage', 'data.length', `${width * height * 3} for ${width}x${height} RGB`, data.length);
-  }
+  expectRgb('encodeImage', raw);
   return retrying(() => thread.platform.codecs.encode(raw, { format, quality, overlaySvg }));
 }

@@ -7,7 +7,7 @@ import type { Platform, Samples } from '../platform.js';
 import { asBuffer, NodeMemory } from './buffers.js';
 import { openFile } from './files.js';
 import { sharpLoader } from './load-sharp.js';
-import { decodeWithSharp, encodeWithSharp, readSharpHeader } from './sharp.js';
+import { compressWithSharp, decodeWithSharp, encodeWithSharp, medianWithSharp, readSharpHeader } from './sharp.js';
 
 const WASM_FILES = {
   render: new URL('../render/kernels.wasm', import.meta.url),
@@ -35,6 +35,10 @@ export function nodePlatform(): Platform {
       decode: async (bytes, header) => decodeWithSharp(sharp(), bytes, header),
       decodeBmp,
       encode: async (picture, encoding) => encodeWithSharp(sharp(), picture, encoding),
+    },
+    filters: {
+      median: async (picture, size) => medianWithSharp(sharp(), picture, size),
+      compress: async (picture, compression) => compressWithSharp(sharp(), picture, compression),
     },
     open: openFile,
     loadWasm: (name) => new WebAssembly.Module(readFileSync(WASM_FILES[name])),

@@ -4,7 +4,7 @@ import type { Sharp } from 'sharp';
 import { viewOf } from '../bytes.js';
 import { unsupportedImage } from '../decode/image-errors.js';
 import type { Header, ImageFormat } from '../decode/image-info.js';
-import type { Encoding, Samples } from '../platform.js';
+import type { Compression, Encoding, Samples } from '../platform.js';
 import { FREED_BYTES } from './buffers.js';
 import { blamingFile, faultInText } from './sharp-errors.js';
 
@@ -43,15 +43,49 @@ export async function encodeWithSharp(
   picture: RawPicture,
   encoding: Encoding,
 ): Promise<Uint8Array> {
-  const { width, height, data } = picture;
   const { format, quality, overlaySvg } = encoding;
-  const image = sharp(data, { raw: { width, height, channels: 3 }, limitInputPixels: false });
+  const image = fromRaw(sharp, picture);
   if (overlaySvg !== undefined) {
     image.composite([{ input: Buffer.from(overlaySvg), left: 0, top: 0, limitInputPixels: false }]).removeAlpha();
   }
   // Full-resolution colour keeps the edges of objects where their masks are.
   const encoder = format === 'png' ? image.png() : image.jpeg({ quality, chromaSubsampling: '4:4:4' });
-  return encoder.toBuffer().catch((error: unknown) => {
+  return bytesOf(encoder);
+}
+
+export async function medianWithSharp(sharp: LoadedSharp, picture: RawPicture, size: number): Promise<Uint8Array> {
+  const { width, height } = picture;
+  // libvips refuses a window that is larger than the image.
+  const [right, bottom] = [Math.max(size - width, 0), Math.max(size - height, 0)];
+  const image = fromRaw(sharp, picture);
+  if (right + bottom === 0) return viewOf(await bytesOf(image.median(size).raw()));
+  const data = await bytesOf(image.extend({ right, bottom, extendWith: 'copy' }).raw());
+  const grown = { width: width + right, height: height + bottom };
+  const filtered = await medianWithSharp(sharp, { ...picture, ...grown, data }, size);
+  const whole = fromRaw(sharp, { ...picture, ...grown, data: filtered });
+  return viewOf(await bytesOf(whole.extract({ left: 0, top: 0, width, height }).raw()));
+}
+
+export async function compressWithSharp(
+  sharp: LoadedSharp,
+  picture: RawPicture,
+  { format, quality }: Compression,
+): Promise<Uint8Array> {
+  const image = fromRaw(sharp, picture);
+  // Better Huffman tables would take time and change no pixel.
+  const encoder =
+    format === 'jpeg'
+      ? image.jpeg({ quality, chromaSubsampling: '4:2:0', optimiseCoding: false })
+      : image.webp({ quality });
+  return viewOf(await bytesOf(sharp(await bytesOf(encoder), INPUT).raw()));
+}
+
+function fromRaw(sharp: LoadedSharp, { width, height, data }: RawPicture): Sharp {
+  return sharp(data, { raw: { width, height, channels: 3 }, limitInputPixels: false });
+}
+
+function bytesOf(image: Sharp): Promise<Uint8Array> {
+  return image.toBuffer().catch((error: unknown) => {
     throw faultInText(error) ?? error;
   });
 }

@@ -1,4 +1,5 @@
-import { badOption, expectBetween, expectInteger, expectNoOtherOptions, type RawPicture } from '@maskline/core';
+import { expectBetween, expectNoOtherOptions, type RawPicture } from '@maskline/core';
+import { expectWindowSize, reflect } from '../filter/window.js';
 import { thread } from '../this-thread.js';
 import { withSlack } from './heap.js';
 import type { Kernels } from './kernels.js';
@@ -7,13 +8,6 @@ export interface GaussianBlurOptions {
   /** The kernel's side: odd, up to 255. */
   readonly size: number;
   readonly sigma: number;
-}
-
-/** Reflects an index about the edge pixels, which are not repeated. */
-function reflect(index: number, length: number): number {
-  const period = Math.max(2 * (length - 1), 1);
-  const folded = Math.abs(index) % period;
-  return folded < length ? folded : period - folded;
 }
 
 function gaussianWeights(size: number, sigma: number): Float64Array {
@@ -35,8 +29,7 @@ function sumPlanes(kernels: Kernels, out: number, count: number, planes: Int32Ar
 /** A blurred copy, with reflected edges as in torchvision and OpenCV. */
 export function gaussianBlur(picture: RawPicture, { size, sigma, ...unknown }: GaussianBlurOptions): RawPicture {
   expectNoOtherOptions('gaussianBlur', unknown);
-  expectInteger('gaussianBlur', 'size', size, 1, 255);
-  if (size % 2 === 0) throw badOption('gaussianBlur', 'size', 'odd', size);
+  expectWindowSize('gaussianBlur', size);
   expectBetween('gaussianBlur', 'sigma', sigma, 1e-6, Infinity);
   const { width, height } = picture;
   const weights = gaussianWeights(size, sigma);

@@ -4,16 +4,29 @@ import { ScratchRow } from './rows.js';
 
 export type RowChange = (row: ScratchRow, left: number, right: number) => void;
 
+type ChangeOf<Kind> = Extract<ColorChange, { kind: Kind }>;
+
 export function rowChange(heap: Heap, change: ColorChange): RowChange {
-  if (change.kind === 'hsv') {
-    const { hueShift, saturationGain, valueGain } = change;
-    return ({ planes, stride }, left, right) =>
-      heap.kernels.hsvColor(planes[0] + 4 * left, stride, right - left, hueShift, saturationGain, valueGain);
-  }
+  return change.kind === 'hsv' ? hsvChange(heap, change) : linearChange(heap, change);
+}
+
+function hsvChange(heap: Heap, change: ChangeOf<'hsv'>): RowChange {
+  const { hueShift, saturationGain, valueGain, saturationShift = 0, valueShift = 0 } = change;
+  const shifts = saturationShift !== 0 || valueShift !== 0;
+  return ({ planes, stride }, left, right) => {
+    const start = planes[0] + 4 * left;
+    heap.kernels.hsvColor(start, stride, right - left, hueShift, saturationGain, valueGain);
+    if (shifts) heap.kernels.shiftColor(start, stride, right - left, saturationShift, valueShift);
+  };
+}
+
+function linearChange(heap: Heap, { matrix: weights, gamma = 1 }: ChangeOf<'linear'>): RowChange {
   const matrix = heap.take(12 * 4);
-  heap.float32.set(change.matrix, matrix >> 2);
-  return ({ planes, stride }, left, right) =>
+  heap.float32.set(weights, matrix >> 2);
+  return ({ planes, stride }, left, right) => {
     heap.kernels.linearColor(planes[0] + 4 * left, stride, right - left, matrix);
+    if (gamma !== 1) for (const plane of planes) heap.kernels.gammaPlane(plane + 4 * left, right - left, gamma);
+  };
 }
 
 /** A flat colour is changed once, by the same kernels. */

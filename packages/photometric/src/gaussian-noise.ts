@@ -1,0 +1,64 @@
+import type { Random, RawPicture, Size, Transform } from '@maskline/core';
+import { drawFrom, expectBetween, expectNoOtherOptions, expectOneOf, expectRange } from '@maskline/core/plugin';
+import { optionsOf, type Range } from '@maskline/core/plugin';
+import { mapPixels } from '@maskline/pixels';
+import { byChance } from './by-chance.js';
+import { noiseRows } from './noise-rows.js';
+
+export interface GaussianNoiseOptions {
+  /** The standard deviation, in levels. Default 5 to 15. */
+  readonly sigma?: Range;
+  /** In levels. Default 0 to 0. */
+  readonly mean?: Range;
+  /** Whether red, green and blue each get their own noise. Default true. */
+  readonly perChannel?: boolean;
+  /** Below 1, noise is drawn at this share of each side and enlarged, which gives a coarser grain. Default 1. */
+  readonly resolution?: number;
+  /** From 0 to 1. Default 1. */
+  readonly probability?: number;
+}
+
+const NAME = 'gaussianNoise';
+
+/** Adds normally distributed noise. It renders the sample at its current size, so put it after shrinking. */
+export function gaussianNoise(options: GaussianNoiseOptions = {}): Transform {
+  const {
+    sigma = [5, 15],
+    mean = [0, 0],
+    perChannel = true,
+    resolution = 1,
+    probability = 1,
+    ...unknown
+  } = optionsOf(NAME, options);
+  expectNoOtherOptions(NAME, unknown);
+  expectRange(NAME, 'sigma', sigma, 0, 255);
+  expectRange(NAME, 'mean', mean, -255, 255);
+  expectOneOf(NAME, 'perChannel', perChannel, [true, false]);
+  expectBetween(NAME, 'resolution', resolution, 0, 1);
+  const shrunk = (side: number): number => Math.max(Math.floor(side * resolution), 1);
+  return byChance(NAME, probability, (sample, random) => {
+    const grid = { width: shrunk(sample.width), height: shrunk(sample.height) };
+    const noise = { sigma: drawFrom(sigma, random), mean: drawFrom(mean, random), channels: perChannel ? 3 : 1, grid };
+    return mapPixels(sample, (picture) => addNoise(picture, noise, random));
+  });
+}
+
+interface Noise {
+  readonly sigma: number;
+  readonly mean: number;
+  readonly channels: number;
+  readonly grid: Size;
+}
+
+function addNoise(picture: RawPicture, { sigma, mean, channels, grid }: Noise, random: Random): RawPicture {
+  const { width, data } = picture;
+  const levels = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
+  const step = channels === 3 ? 1 : 0;
+  let at = 0;
+  for (const row of noiseRows(picture, grid, channels, random)) {
+    for (let x = 0; x < width * channels; x += channels) {
+      for (let c = 0; c < 3; c++) levels[at++] += mean + sigma * row[x + step * c];
+    }
+  }
+  return picture;
+}

@@ -1,0 +1,39 @@
+import { keep, ROUNDER } from './constants';
+
+/**
+ * Each level, from 0 to 255, becomes 255 x (level / 255) ^ gamma in place, to within a twentieth of a level.
+ * SIMD has no power and no table look-up, so this is 2 ^ (gamma x log2), each by a short series.
+ */
+export function gammaPlane(plane: usize, count: usize, gamma: f32): void {
+  const zero = f32x4.splat(0);
+  const one = keep(1);
+  const white = keep(255);
+  const rootHalf = keep(<f32>Math.SQRT1_2);
+  const rounder = keep(ROUNDER);
+  const power = keep(gamma);
+  const logWhite = keep(<f32>(gamma * 7.994353436858858));
+  const lowest = keep(-60);
+  const log1 = keep(<f32>(gamma * 2.8852286));
+  const log3 = keep(<f32>(gamma * 0.9835345));
+  const exp1 = keep(255 * 0.6931242);
+  const exp2 = keep(255 * 0.2422264);
+  const exp3 = keep(255 * 0.0559060);
+  const end = plane + count * 4;
+  do {
+    const level = v128.load(plane);
+    // level = mantissa x 2 ^ exponent, with the mantissa within a factor of root 2 from 1.
+    const exponent = i32x4.shr_s(i32x4.sub(level, rootHalf), 23);
+    const mantissa = i32x4.sub(level, i32x4.shl(exponent, 23));
+    const ratio = f32x4.div(f32x4.sub(mantissa, one), f32x4.add(mantissa, one));
+    const series = f32x4.mul(ratio, f32x4.add(log1, f32x4.mul(log3, f32x4.mul(ratio, ratio))));
+    const octaves = f32x4.sub(f32x4.mul(f32x4.convert_i32x4_s(exponent), power), logWhite);
+    const log = f32x4.pmax(f32x4.add(octaves, series), lowest);
+
+    const whole = f32x4.add(log, rounder);
+    const rest = f32x4.sub(log, f32x4.sub(whole, rounder));
+    const curve = f32x4.add(exp1, f32x4.mul(rest, f32x4.add(exp2, f32x4.mul(rest, exp3))));
+    const raised = i32x4.add(f32x4.add(white, f32x4.mul(rest, curve)), i32x4.shl(whole, 23));
+    v128.store(plane, v128.and(f32x4.pmin(raised, white), f32x4.gt(level, zero)));
+    plane += 16;
+  } while (plane < end);
+}
