@@ -17,8 +17,9 @@ const { version } = readManifest(join(checkout, 'packages/core'));
 // Changesets gives a major bump to a package whose peer leaves its range, and ^0.1.0 would end at 0.2.0.
 // So the range runs to the next major. It starts at this release, since a plugin may use what core has just gained.
 for (const { folder, manifest } of workspaces()) {
-  if (!manifest.peerDependencies?.['@maskline/core']) continue;
-  manifest.peerDependencies['@maskline/core'] = `>=${version} <${parseInt(version) + 1}.0.0`;
+  for (const name of Object.keys(manifest.peerDependencies ?? {})) {
+    if (name.startsWith('@maskline/')) manifest.peerDependencies[name] = `>=${version} <${parseInt(version) + 1}.0.0`;
+  }
   writeManifest(folder, manifest);
 }
 

@@ -46,6 +46,7 @@ export async function install(project: string, ...specs: string[]): Promise<void
   const outcome = run(project, 'npm', 'install', '--prefer-offline', '--noproxy=127.0.0.1', scope, ...specs);
   await Promise.allSettled([outcome]);
   registry.close();
+  registry.closeAllConnections();
   if (taken.size > 0) throw new Error(`npm asked a registry for ${[...taken].join(', ')}`);
   await outcome;
 }
