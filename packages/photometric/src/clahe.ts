@@ -1,10 +1,8 @@
 import type { Transform } from '@maskline/core';
 import { drawFrom, expectInteger, expectNoOtherOptions, expectPositiveRange, optionsOf } from '@maskline/core/plugin';
 import type { Range } from '@maskline/core/plugin';
-import { mapPixels } from '@maskline/pixels';
+import { equalizeTiles, mapPixels } from '@maskline/pixels';
 import { byChance } from './by-chance.js';
-import { equalizeTiles } from './equalize-tiles.js';
-import { fromLab, toLab } from './lab.js';
 
 export interface ClaheOptions {
   /** The most that a bin of a tile's histogram may hold, as a multiple of the mean bin. Default 1 to 4. */
@@ -27,11 +25,6 @@ export function clahe(options: ClaheOptions = {}): Transform {
   expectInteger('clahe', 'columns', columns, 1, MAX_TILES);
   expectInteger('clahe', 'rows', rows, 1, MAX_TILES);
   return byChance('clahe', probability, (sample, random) =>
-    mapPixels(sample, (picture) => {
-      toLab(picture.data);
-      equalizeTiles(picture, { columns, rows }, drawFrom(clipLimit, random));
-      fromLab(picture.data);
-      return picture;
-    }),
+    mapPixels(sample, (picture) => equalizeTiles(picture, { clipLimit: drawFrom(clipLimit, random), columns, rows })),
   );
 }

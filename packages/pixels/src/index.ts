@@ -2,6 +2,7 @@ export * from './decode/index.js';
 export type { Compression } from './platform.js';
 export { boxFilter } from './filter/box-filter.js';
 export { compressedCopy } from './filter/compressed-copy.js';
+export { equalizeTiles, type EqualizeTilesOptions } from './filter/equalize-tiles.js';
 export { medianFilter } from './filter/median-filter.js';
 export { sparseFilter, type SparseFilterOptions } from './filter/sparse-filter.js';
 export { gaussianBlur } from './render/blur.js';

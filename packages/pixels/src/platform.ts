@@ -64,10 +64,9 @@ export interface Compression {
   readonly quality: number;
 }
 
-/** Each gives 8-bit RGB of the picture's size. */
 export interface Filters {
-  /** Each channel's median in a square of this side, with repeated edges. */
+  /** Each channel's median in a square of this side, with repeated edges, as 8-bit RGB. */
   median(picture: RawPicture, size: number): Promise<Uint8Array>;
-  /** Encodes with colour at half resolution, and decodes again. */
+  /** The content of a lossy file, with colour at half resolution. */
   compress(picture: RawPicture, compression: Compression): Promise<Uint8Array>;
 }

@@ -17,6 +17,11 @@ export async function compressedCopy(picture: RawPicture, compression: Compressi
   expectRgb(STAGE, picture);
   const { width, height } = picture;
   expectInteger(STAGE, `the longer side of a ${format} image`, Math.max(width, height), 1, LONGEST_SIDE[format]);
-  const data = await retrying(() => thread.platform.filters.compress(picture, { format, quality }));
+  const { filters, codecs, memory } = thread.platform;
+  const { data } = await retrying(async () => {
+    const file = await filters.compress(picture, { format, quality });
+    const baseline = thread.jpeg.decode(file, 1, (byteLength) => memory.allocate(byteLength));
+    return baseline ?? codecs.decode(file, await codecs.readHeader(file, format));
+  });
   return { kind: 'raw', width, height, data };
 }

@@ -36,7 +36,7 @@ export function slideWindow(heap: Heap, picture: RawPicture, size: number, edge:
   const beyond = Array.from({ length: 2 * radius }, (_, i) => (i < radius ? -1 - i : width + i - radius));
   const standIns = beyond.map((x) => edge(x, width));
   const rows = new Int32Array(size);
-  const data = new Uint8Array(values * height);
+  const data = heap.memory.allocate(values * height);
 
   for (let entered = 0; entered < height + size - 1; entered++) {
     const row = ring + (entered % size) * stride;

@@ -77,7 +77,7 @@ export async function compressWithSharp(
     format === 'jpeg'
       ? image.jpeg({ quality, chromaSubsampling: '4:2:0', optimiseCoding: false })
       : image.webp({ quality });
-  return viewOf(await bytesOf(sharp(await bytesOf(encoder), INPUT).raw()));
+  return bytesOf(encoder);
 }
 
 function fromRaw(sharp: LoadedSharp, { width, height, data }: RawPicture): Sharp {

@@ -23,8 +23,9 @@ function hsvChange(heap: Heap, change: ChangeOf<'hsv'>): RowChange {
 function linearChange(heap: Heap, { matrix: weights, gamma = 1 }: ChangeOf<'linear'>): RowChange {
   const matrix = heap.take(12 * 4);
   heap.float32.set(weights, matrix >> 2);
+  const isOnlyGamma = gamma !== 1 && weights.every((weight, i) => weight === Number(i % 5 === 0));
   return ({ planes, stride }, left, right) => {
-    heap.kernels.linearColor(planes[0] + 4 * left, stride, right - left, matrix);
+    if (!isOnlyGamma) heap.kernels.linearColor(planes[0] + 4 * left, stride, right - left, matrix);
     if (gamma !== 1) for (const plane of planes) heap.kernels.gammaPlane(plane + 4 * left, right - left, gamma);
   };
 }
