@@ -13,7 +13,7 @@ export type ColorChange =
       readonly kind: 'linear';
       /** One row for each of red, green and blue: the weights of red, green and blue, then an offset in levels. */
       readonly matrix: readonly number[];
-      /** After the matrix, each level becomes 255 x (level / 255) ^ gamma. Above 0. Default 1. */
+      /** After the matrix, each level, to the nearest 16th, becomes 255 x (level / 255) ^ gamma. Above 0. Default 1. */
       readonly gamma?: number;
     }
   | {

@@ -1,10 +1,13 @@
-import { keep, ROUNDER } from './constants';
+import { keep, rounded, ROUNDER } from './constants';
+
+/** A curve has this many f32 for each level, so 4096 in all. */
+const STEPS: f32 = 16;
 
 /**
- * Each level, from 0 to 255, becomes 255 x (level / 255) ^ gamma in place, to within a twentieth of a level.
- * SIMD has no power and no table look-up, so this is 2 ^ (gamma x log2), each by a short series.
+ * Fills a curve with 255 x (level / 255) ^ gamma, to within a twentieth of a level.
+ * SIMD has no power, so this is 2 ^ (gamma x log2), each by a short series.
  */
-export function gammaPlane(plane: usize, count: usize, gamma: f32): void {
+export function gammaCurve(out: usize, gamma: f32): void {
   const zero = f32x4.splat(0);
   const one = keep(1);
   const white = keep(255);
@@ -18,9 +21,9 @@ export function gammaPlane(plane: usize, count: usize, gamma: f32): void {
   const exp1 = keep(255 * 0.6931242);
   const exp2 = keep(255 * 0.2422264);
   const exp3 = keep(255 * 0.0559060);
-  const end = plane + count * 4;
+  const end = out + 4 * 256 * <usize>STEPS;
+  let level = f32x4.div(f32x4(0, 1, 2, 3), f32x4.splat(STEPS));
   do {
-    const level = v128.load(plane);
     // level = mantissa x 2 ^ exponent, with the mantissa within a factor of root 2 from 1.
     const exponent = i32x4.shr_s(i32x4.sub(level, rootHalf), 23);
     const mantissa = i32x4.sub(level, i32x4.shl(exponent, 23));
@@ -33,7 +36,28 @@ export function gammaPlane(plane: usize, count: usize, gamma: f32): void {
     const rest = f32x4.sub(log, f32x4.sub(whole, rounder));
     const curve = f32x4.add(exp1, f32x4.mul(rest, f32x4.add(exp2, f32x4.mul(rest, exp3))));
     const raised = i32x4.add(f32x4.add(white, f32x4.mul(rest, curve)), i32x4.shl(whole, 23));
-    v128.store(plane, v128.and(f32x4.pmin(raised, white), f32x4.gt(level, zero)));
+    v128.store(out, v128.and(f32x4.pmin(raised, white), f32x4.gt(level, zero)));
+    level = f32x4.add(level, f32x4.splat(4 / STEPS));
+    out += 16;
+  } while (out < end);
+}
+
+/** Replaces each level of a plane by the curve's nearest entry. */
+export function followCurve(plane: usize, count: usize, curve: usize): void {
+  const zero = f32x4.splat(0);
+  const white = keep(255);
+  const steps = keep(STEPS);
+  const rounder = keep(ROUNDER);
+  const start = i32x4.splat(<i32>curve);
+  const end = plane + count * 4;
+  do {
+    // In this order, even a stray NaN past the row's end stays inside the curve.
+    const level = f32x4.pmin(white, f32x4.pmax(zero, v128.load(plane)));
+    const entries = i32x4.add(start, i32x4.shl(rounded(f32x4.mul(level, steps), rounder), 2));
+    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 0)));
+    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 1)), 4);
+    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 2)), 8);
+    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 3)), 12);
     plane += 16;
   } while (plane < end);
 }

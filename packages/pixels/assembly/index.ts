@@ -7,7 +7,7 @@ export { addTwo, over, overMasked, sumOne, sumThree } from './combine';
 export { copyRows, fillRows } from './copy-rows';
 export { blendCurves, countLevels } from './equalize';
 export { addToColumns, boxRow, sparseRow } from './filters';
-export { gammaPlane } from './gamma';
+export { followCurve, gammaCurve } from './gamma';
 export { fromLab, toLab } from './lab';
 export { interleaveBytes, interleaveFloats, packBytes, widenBytes } from './layout';
 export { medianOfNine, medianRow } from './median';

@@ -4,6 +4,9 @@ import { ScratchRow } from './rows.js';
 
 export type RowChange = (row: ScratchRow, left: number, right: number) => void;
 
+/** An f32 for each sixteenth of a level. */
+const CURVE_BYTES = 4 * 16 * 256;
+
 type ChangeOf<Kind> = Extract<ColorChange, { kind: Kind }>;
 
 export function rowChange(heap: Heap, change: ColorChange): RowChange {
@@ -23,10 +26,12 @@ function hsvChange(heap: Heap, change: ChangeOf<'hsv'>): RowChange {
 function linearChange(heap: Heap, { matrix: weights, gamma = 1 }: ChangeOf<'linear'>): RowChange {
   const matrix = heap.take(12 * 4);
   heap.float32.set(weights, matrix >> 2);
+  const curve = gamma === 1 ? 0 : heap.take(CURVE_BYTES);
+  if (curve) heap.kernels.gammaCurve(curve, gamma);
   const isOnlyGamma = gamma !== 1 && weights.every((weight, i) => weight === Number(i % 5 === 0));
   return ({ planes, stride }, left, right) => {
     if (!isOnlyGamma) heap.kernels.linearColor(planes[0] + 4 * left, stride, right - left, matrix);
-    if (gamma !== 1) for (const plane of planes) heap.kernels.gammaPlane(plane + 4 * left, right - left, gamma);
+    if (curve) for (const plane of planes) heap.kernels.followCurve(plane + 4 * left, right - left, curve);
   };
 }
 
