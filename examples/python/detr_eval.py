@@ -14,7 +14,7 @@ import torch
 from PIL import Image
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-from transformers import AutoImageProcessor, AutoModelForObjectDetection
+from transformers.models.auto import AutoImageProcessor, AutoModelForObjectDetection
 
 CHECKPOINT = "facebook/detr-resnet-50"
 

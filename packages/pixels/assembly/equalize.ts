@@ -8,7 +8,7 @@ export function countLevels(bins: usize, row: usize, offsets: usize, count: usiz
   }
 }
 
-@inline function blend(from: i32, to: i32, share: i32): i32 {
+function blend(from: i32, to: i32, share: i32): i32 {
   return (from << 11) + share * (to - from);
 }
 
@@ -22,8 +22,8 @@ export function blendCurves(row: usize, count: usize, across: usize, above: usiz
     const left = load<usize>(across) + level;
     const right = load<usize>(across, 4) + level;
     const rightShare = load<i32>(across, 8);
-    const upper = blend(load<u8>(above + left), load<u8>(above + right), rightShare);
-    const lower = blend(load<u8>(below + left), load<u8>(below + right), rightShare);
-    store<u8>(row, (blend(upper, lower, share) + (1 << 21)) >> 22);
+    const upper = inline.always(blend(load<u8>(above + left), load<u8>(above + right), rightShare));
+    const lower = inline.always(blend(load<u8>(below + left), load<u8>(below + right), rightShare));
+    store<u8>(row, (inline.always(blend(upper, lower, share)) + (1 << 21)) >> 22);
   }
 }

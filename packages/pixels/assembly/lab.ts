@@ -65,7 +65,7 @@ export function toLab(pixels: usize, count: usize): void {
   }
 }
 
-@inline function levelOf(weighted: i32): u8 {
+function levelOf(weighted: i32): u8 {
   return load<u8>(LEVEL_OF_LINEAR + min(max(weighted >> 12, 0), ONE));
 }
 
@@ -76,8 +76,8 @@ export function fromLab(pixels: usize, count: usize): void {
     const x = at(LINEAR_OF_ROOT, root + (((<i32>load<u8>(pixels, 1) - 128) * 134218 + 2048) >> 12));
     const y = at(LINEAR_OF_ROOT, root);
     const z = at(LINEAR_OF_ROOT, root - (((<i32>load<u8>(pixels, 2) - 128) * 335544 + 2048) >> 12));
-    store<u8>(pixels, levelOf(12615 * x - 6296 * y - 2223 * z));
-    store<u8>(pixels, levelOf(7684 * y - 3773 * x + 185 * z), 1);
-    store<u8>(pixels, levelOf(217 * x - 836 * y + 4715 * z), 2);
+    store<u8>(pixels, inline.always(levelOf(12615 * x - 6296 * y - 2223 * z)));
+    store<u8>(pixels, inline.always(levelOf(7684 * y - 3773 * x + 185 * z)), 1);
+    store<u8>(pixels, inline.always(levelOf(217 * x - 836 * y + 4715 * z)), 2);
   }
 }
