@@ -14,8 +14,10 @@ const short = (name: string) => name.replace('@maskline/', '');
 function withNeeds(...names: string[]): string[] {
   const needed = new Set(names);
   for (const name of needed) {
-    const { dependencies, peerDependencies } = manifests.get(name) ?? {};
-    for (const other of Object.keys({ ...dependencies, ...peerDependencies })) needed.add(other);
+    const { dependencies, peerDependencies, peerDependenciesMeta } = manifests.get(name) ?? {};
+    for (const other of Object.keys({ ...dependencies, ...peerDependencies })) {
+      if (!peerDependenciesMeta?.[other]?.optional) needed.add(other);
+    }
   }
   return [...needed];
 }
