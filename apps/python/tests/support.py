@@ -15,7 +15,7 @@ SHARED_COCO = CHECKOUT.parent / "shared/data/coco"
 def open_loader(dataset, **given):
     """Six batches an epoch, whose images are large enough for shared memory."""
     settings = {"batch_size": 2, "workers": 0, "seed": 3}
-    if "pipeline" not in given and "recipe" not in given:
+    if not given.keys() & {"pipeline", "recipe", "transforms"}:
         settings |= {"recipe": "lsj", "options": {"size": 192}}
     return maskline.Loader(dataset, **settings | given)
 

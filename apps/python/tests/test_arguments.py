@@ -21,7 +21,7 @@ def refusal(call, *arguments, **keywords):
 @pytest.mark.parametrize("name", inspect.signature(maskline.Loader).parameters)
 def test_every_argument_of_a_wrong_type_is_named_in_a_short_message(name):
     for value in WRONG:
-        if name.endswith("options") and isinstance(value, dict | list):
+        if name.endswith(("options", "collate")) and isinstance(value, dict | list):
             value = {"size": set(range(5000))}
         assert refusal(maskline.Loader, **{"dataset": None, name: value}).startswith(f"{name} must be")
 
@@ -29,7 +29,7 @@ def test_every_argument_of_a_wrong_type_is_named_in_a_short_message(name):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"dataset": ANNOTATIONS}, "dataset must be a path, but is a dict of length 1"),
+        ({"dataset": ANNOTATIONS}, "dataset must be a path or a maskline.Dataset, but is a dict of length 1"),
         ({"options": {"sise": 64}}, "UNKNOWN_OPTION.*sise"),
         ({"recipe": "nothing"}, "BAD_OPTION.*lsj"),
         ({"options": {"size": float("nan")}}, "options must be JSON"),

@@ -1,4 +1,4 @@
-import { type Dataset, MasklineError, tensorsOf } from '@maskline/core';
+import { type Dataset, MasklineError, type PipelineData, tensorsOf } from '@maskline/core';
 import type { CompactBatch } from '@maskline/core/engine';
 import type { Checkpoint, LoaderOptions } from '@maskline/loader';
 import { createLoaderFor, type FileBatch, type ServingLoader, type SharedFile } from '@maskline/loader/engine';
@@ -6,14 +6,17 @@ import { loadSystemMemory } from './system-memory.js';
 
 /** How the program that serves finds what a request names. */
 export interface Resolvers {
-  resolveDataset(path: string | undefined, options: object): Promise<Dataset>;
-  resolvePipeline(choice: { readonly recipe?: string; readonly pipeline?: string }): URL;
+  resolveDataset(source: string | object | undefined, options: object): Promise<Dataset>;
+  resolvePipeline(choice: Pick<OpenRequest, 'recipe' | 'pipeline'>): URL | PipelineData;
 }
 
 export interface OpenRequest {
   readonly recipe?: string;
-  readonly pipeline?: string;
-  readonly dataset?: string;
+  readonly pipeline?: string | PipelineData;
+  /** A path, or the description of a dataset that Python holds as a value. */
+  readonly dataset?: string | object;
+  /** Where relative paths start, if not in the working folder. */
+  readonly folder?: string | null;
   readonly dataOptions: object;
   /** Without a `timeout`, reads wait for ever. */
   readonly loader: Omit<LoaderOptions, 'dataset' | 'pipeline'>;
@@ -40,6 +43,7 @@ export class Session {
   ) {}
 
   static async open(request: OpenRequest, resolvers: Resolvers, signal: AbortSignal): Promise<Session> {
+    if (request.folder) process.chdir(request.folder);
     const pipeline = resolvers.resolvePipeline(request);
     const dataset = await resolvers.resolveDataset(request.dataset, request.dataOptions);
     const { sharedFile, compact, cores } = request;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 import os
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -84,6 +85,12 @@ def json_object(name: str, value: Any) -> dict[str, Any]:
         return dict(json.loads(encode(copied)))
     except MasklineError as error:
         raise MasklineError("BAD_OPTION", f"{name} must be JSON: {error.__cause__}") from None
+
+
+def with_camel_keys(options: dict[str, Any]) -> dict[str, Any]:
+    """For built-in options, whose names have no underscore. Where both spellings are given, the exact one wins."""
+    renamed = {re.sub(r"(?<=[a-z\d])_([a-z])", lambda match: match[1].upper(), key): key for key in options}
+    return {name: options[name if name in options else key] for name, key in renamed.items()}
 
 
 def given(**options: Any) -> dict[str, Any]:

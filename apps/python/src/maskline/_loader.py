@@ -5,7 +5,7 @@ import math
 import os
 import time
 import weakref
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
@@ -16,12 +16,10 @@ from ._arguments import (
     INTEGER,
     NAME,
     NUMBER,
-    PATH,
     SECONDS,
     checked,
     given,
     integer,
-    json_object,
     optional,
     optional_integer,
 )
@@ -31,14 +29,13 @@ from ._delivery import Delivery, receive, snake_case
 from ._errors import MasklineError, bad_option, describe
 from ._log import OncePerCode, warn
 from ._ranks import MOST_WORKERS, Ranks, host_cores, share_of_cores, spread_over_ranks
+from ._request import Dataset, Path, Step, data_request, may_import, pipeline_request, read_steps
 from ._segments import SEGMENT_BYTES
 
 if TYPE_CHECKING:
     import torch
 
     from ._device import Uploader
-
-Path = str | os.PathLike[str]
 
 # Beyond Node's prefetch: the batch being read, the one read ahead, and a few that the caller may hold.
 SPARE_SEGMENTS = 8
@@ -49,22 +46,25 @@ MOST_RANKS = MOST_EPOCHS = 2**31
 class Loader:
     """Batches from a Node process that this starts and owns. Each `for` over it reads one epoch.
 
-    `dataset` is an annotation file or a folder, or None for the demo. `options` are the recipe's or the pipeline
-    file's, and `data_options` the dataset's; both keep their JavaScript names, such as `skipEmpty`.
+    `dataset` is a `Dataset`, an annotation file or a folder, or None for the demo. Give one of `transforms`, which
+    run as given, a `recipe` and a `pipeline`. `options` are the recipe's or the pipeline file's, `collate` the
+    collator's, and `data_options` the dataset's.
     Tensors are NumPy arrays, unless a torch `device` is given. `timeout` is in seconds, and `memory_budget` in bytes.
     """
 
     def __init__(
         self,
-        dataset: Path | None,
+        dataset: Dataset | Path | None,
         *,
         images: Path | None = None,
         format: str | None = None,
         split: str | None = None,
         data_options: Mapping[str, Any] | None = None,
         recipe: str | None = None,
-        pipeline: Path | None = None,
+        pipeline: Path | Mapping[str, Any] | None = None,
+        transforms: Sequence[Step] | None = None,
         options: Mapping[str, Any] | None = None,
+        collate: Mapping[str, Any] | None = None,
         masks: Literal["dense", "bits", "rle", "none"] | None = None,
         eval: bool = False,
         batch_size: int = 8,
@@ -88,9 +88,11 @@ class Loader:
         rank = optional_integer("rank", rank, 0, MOST_RANKS)
         self._ranks = Ranks(rank, optional_integer("world_size", world_size, 1, MOST_RANKS), evaluation=evaluation)
         timeout = optional("timeout", timeout, SECONDS)
-        self._options = given(
-            options=json_object("options", options),
-            collate=given(masks=optional("masks", masks, NAME)),
+        steps = None if transforms is None else read_steps(transforms)
+        choice, overrides = pipeline_request(
+            recipe=recipe, pipeline=pipeline, steps=steps, options=options, collate=collate, masks=masks
+        )
+        self._options = overrides | given(
             evaluation=evaluation,
             batchSize=checked("batch_size", batch_size, INTEGER),
             seed=optional("seed", seed, INTEGER),
@@ -104,18 +106,11 @@ class Loader:
             timeout=None if timeout is None or timeout == math.inf else timeout * 1000,
             allowMismatch=optional("allow_mismatch", allow_mismatch, FLAG),
         )
-        data = given(
-            images=optional("images", images, PATH),
-            format=optional("format", format, NAME),
-            split=optional("split", split, NAME),
-            onError=on_error,
+        self._request = choice | data_request(
+            dataset, images=images, format=format, split=split, data_options=data_options, on_error=on_error
         )
-        self._request = given(
-            dataset=optional("dataset", dataset, PATH),
-            dataOptions={**json_object("data_options", data_options), **data},
-            recipe=optional("recipe", recipe, NAME),
-            pipeline=optional("pipeline", pipeline, PATH),
-        )
+        # It may own files that Node reads.
+        self._dataset = dataset
         self._shares_memory = optional("shared_memory", shared_memory, FLAG)
         compact = optional("compact", compact, FLAG)
         self._uploader = None if device is None else _create_uploader(device)
@@ -228,7 +223,7 @@ class Loader:
         ahead = self._options.get("prefetch", 2 * most_workers + 1)
         self._connection = Connection(
             workers=most_workers,
-            has_pipeline_file="pipeline" in self._request,
+            has_pipeline_file=may_import(self._request.get("pipeline")),
             segment_count=ahead + SPARE_SEGMENTS if self._shares_memory else 0,
         )
         self._finalizer = weakref.finalize(self, self._connection.close)
@@ -257,9 +252,7 @@ class Loader:
         state, begun, length = self._checkpoint, self._epoch_begun, self._length
         self.close()
         # Trainers may have changed the working folder since.
-        for paths in (self._request, self._request["dataOptions"]):
-            for name in paths.keys() & {"dataset", "pipeline", "images"}:
-                paths[name] = os.path.join(self._folder, paths[name])
+        self._request["folder"] = self._folder if os.path.isdir(self._folder) else None
         opened = self._open()
         self.workers, self._length = opened["workers"], opened["length"]
         try:
