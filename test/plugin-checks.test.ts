@@ -31,6 +31,7 @@ const TRANSFORMS: Record<string, () => Transform> = {
 
   affine: () => geometry.affine({ rotate: [-40, 40], scale: [0.7, 1.3] }),
   boxesFromMasks: () => geometry.boxesFromMasks(),
+  boxSafeCrop: () => geometry.boxSafeCrop({ erosion: 0.2 }),
   centerCrop: () => geometry.centerCrop({ size: 80 }),
   crop: () => geometry.crop({ size: 80 }),
   filterBoxes: () => geometry.filterBoxes({ minArea: 900 }),

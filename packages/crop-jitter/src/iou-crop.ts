@@ -1,7 +1,8 @@
-import { type Box, keepInstances, type Random, settle, type Size, type Transform, transform } from '@maskline/core';
+import { type Box, keepInstances, type Random, type Size, type Transform, transform } from '@maskline/core';
 import { badOption, boxArea, expectBetween, expectInteger, expectNoOtherOptions } from '@maskline/core/plugin';
 import { expectRange, optionsOf } from '@maskline/core/plugin';
 import { cutter, type Region } from './cutter.js';
+import { withTightBoxes } from './tight-boxes.js';
 import type { VisibilityOptions } from './visibility.js';
 
 /** The defaults are torchvision's. YOLACT's crop is `{ thresholds: [1, 0, 0, 0, 0, 0], trials: 50 }`. */
@@ -45,8 +46,7 @@ export function iouCrop(options: IouCropOptions = {}): Transform {
   };
 
   return transform(name, (input, random) => {
-    // Boxes that follow their masks are loose until they are settled.
-    const sample = input.instances.some(({ boxFromMask }) => boxFromMask) ? settle(input) : input;
+    const sample = withTightBoxes(input);
     const objects = sample.instances.filter(({ crowd }) => !crowd);
     for (let round = 0; round < ROUNDS && objects.length > 0; round++) {
       const threshold = random.pick(thresholds);
