@@ -30,7 +30,7 @@ const mayImport = {
     'photometric',
     'resize-chunked',
   ],
-  serve: [...libraries, 'loader', 'rle-io'],
+  serve: [...libraries, 'datasets', 'loader', 'rle-io'],
 };
 
 const onlyPixelsUsesSharp = { regex: '^sharp$', message: 'Only pixels imports sharp.' };

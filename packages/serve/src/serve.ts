@@ -2,12 +2,15 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { serializeError } from '@maskline/core/engine';
 import type { Checkpoint } from '@maskline/loader';
 import { type Message, openSender, receiveMessages } from './channel.js';
+import { isDescription, openDescribed, type OpenPath } from './described-dataset.js';
+import { Inspector, type InspectRequest } from './inspector.js';
 import { mapBack, type MapBackRequest } from './map-back.js';
 import { type Reword, rewordHeader } from './reword.js';
 import { type OpenRequest, type Reply, type Resolvers, Session } from './session.js';
 
 type Request = { readonly released: readonly number[] } & (
   | { readonly type: 'open'; readonly body: OpenRequest }
+  | { readonly type: 'inspect'; readonly body: InspectRequest }
   | { readonly type: 'read' }
   | { readonly type: 'seek'; readonly body: { readonly to: number | Checkpoint } }
   | { readonly type: 'mapBack'; readonly body: MapBackRequest }
@@ -16,15 +19,29 @@ type Request = { readonly released: readonly number[] } & (
 /** Past the time that the loader gives busy workers, and before it gives up on those that will not end. */
 const STUCK_MILLISECONDS = 2500;
 
-/** Answers the Python client's requests, which come on stdin one at a time, and ends the process when it closes. */
-export function serve(descriptor: number, resolvers: Resolvers, reword: Reword): void {
+/**
+ * Answers the Python client's requests, which come on stdin one at a time, and ends the process when it closes.
+ * `rewordForDataset` takes the place of `reword` where the data options are those of a `maskline.Dataset`.
+ */
+export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, rewordForDataset = reword): void {
   const send = openSender(descriptor);
   const ending = new AbortController();
+  const openPath: OpenPath = (path, options) => resolvers.resolveDataset(path, options);
+  const inspector = new Inspector(openPath);
   let session: Session | undefined;
+  let hasDataset = false;
 
   async function answer(request: Request, payload: Uint8Array): Promise<Reply> {
+    if (request.type === 'inspect') {
+      hasDataset = true;
+      return inspector.answer(request.body);
+    }
     if (request.type === 'open') {
-      session = await Session.open(request.body, resolvers, ending.signal);
+      const dataset: unknown = request.body.dataset;
+      hasDataset = isDescription(dataset);
+      // A Dataset has been opened once with its own options, so the loader's `onError` has nothing left to decide.
+      const resolveDataset = isDescription(dataset) ? () => openDescribed(dataset, openPath) : openPath;
+      session = await Session.open(request.body, { ...resolvers, resolveDataset }, ending.signal);
       return session.describe();
     }
     if (!session) throw new Error('the first request must be open');
@@ -37,7 +54,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword):
   async function reply({ header, payload }: Message): Promise<void> {
     const failure = (error: unknown): Reply => ({ header: { error: serializeError(error) } });
     const answered = await answer(header as Request, payload).catch(failure);
-    await send(rewordHeader(answered.header, reword), answered.payload);
+    await send(rewordHeader(answered.header, hasDataset ? rewordForDataset : reword), answered.payload);
     answered.afterSending?.();
   }
 

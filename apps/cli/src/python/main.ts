@@ -3,5 +3,6 @@ import { serve } from '@maskline/serve';
 import { inPython } from '../languages/python.js';
 import { resolveDataset } from '../resolve-dataset.js';
 import { resolvePipeline } from '../resolve-pipeline.js';
+import { inDatasetKeywords } from './dataset-keywords.js';
 
-serve(Number(process.argv[2]), { resolveDataset, resolvePipeline }, inPython);
+serve(Number(process.argv[2]), { resolveDataset, resolvePipeline }, inPython, inDatasetKeywords);

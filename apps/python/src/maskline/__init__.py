@@ -1,9 +1,21 @@
 """Maskline's batches for detection and instance segmentation, in PyTorch or NumPy."""
 
 from ._batch import Batch, BatchFormat
+from ._dataset import Dataset, concat
+from ._dataset_record import Record
 from ._errors import MasklineError
 from ._loader import Loader
 from ._models import disable_resize
 from ._results import CocoResults
 
-__all__ = ["Batch", "BatchFormat", "CocoResults", "Loader", "MasklineError", "disable_resize"]
+__all__ = [
+    "Batch",
+    "BatchFormat",
+    "CocoResults",
+    "Dataset",
+    "Loader",
+    "MasklineError",
+    "Record",
+    "concat",
+    "disable_resize",
+]

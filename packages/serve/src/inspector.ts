@@ -1,0 +1,90 @@
+import { type Dataset, fillMask, type Sample } from '@maskline/core';
+import { toBitmap } from '@maskline/masks';
+import { render } from '@maskline/pixels';
+import { type OpenPath, type Step, takeStep } from './described-dataset.js';
+import type { Reply } from './session.js';
+
+/** Python gives each dataset a key. `forget` has the keys of those that it has let go of. */
+export type InspectRequest = { readonly key: number; readonly forget: readonly number[] } & (
+  | { readonly ask: 'hold'; readonly step: Step; readonly parts: readonly number[] }
+  | { readonly ask: 'counts' }
+  | { readonly ask: 'record' | 'image' | 'masks'; readonly index: number }
+);
+
+/** Answers Python's questions about datasets, and holds them open in between. */
+export class Inspector {
+  private readonly held = new Map<number, Dataset>();
+
+  constructor(private readonly openPath: OpenPath) {}
+
+  async answer(request: InspectRequest): Promise<Reply> {
+    const { held } = this;
+    for (const key of request.forget) held.delete(key);
+    if (request.ask === 'hold') {
+      const parts = request.parts.map((key) => held.get(key)!);
+      const dataset = await takeStep(request.step, parts, this.openPath);
+      held.set(request.key, dataset);
+      return { header: about(dataset) };
+    }
+    const dataset = held.get(request.key)!;
+    if (request.ask === 'counts') return { header: countClasses(dataset) };
+    const sample = await dataset.get(request.index);
+    if (request.ask === 'record') return { header: recordOf(sample) };
+    const { width, height, instances } = sample;
+    if (request.ask === 'image') return bytesReply([height, width, 3], [(await render(sample)).data]);
+    const bitmaps = instances.map(({ mask }) =>
+      mask ? toBitmap(fillMask(mask, sample)) : new Uint8Array(width * height),
+    );
+    return bytesReply([instances.length, height, width], bitmaps);
+  }
+}
+
+function bytesReply(dims: readonly number[], payload: readonly Uint8Array[]): Reply {
+  return { header: { tensors: [{ name: 'bytes', type: 'uint8', dims }] }, payload };
+}
+
+function about({ length, fingerprint, findings = [], categories }: Dataset): object {
+  // Python's code for LVIS looks for the counts where the file has them.
+  return {
+    length,
+    fingerprint,
+    findings,
+    categories: categories.map(({ counts, ...rest }) => ({ ...rest, ...counts })),
+  };
+}
+
+function countClasses(dataset: Dataset): object {
+  const [instances, images] = [dataset.categories.map(() => 0), dataset.categories.map(() => 0)];
+  for (let index = 0; index < dataset.length; index++) {
+    const { labels } = dataset.summary!(index);
+    for (const label of labels) instances[label]++;
+    for (const label of new Set(labels)) images[label]++;
+  }
+  return { instances, images };
+}
+
+function recordOf({ source, width, height, instances, keypointCount, fields, fieldNames, federated }: Sample): object {
+  const byName = (names: readonly string[] = [], valueOf: (name: string) => unknown): object =>
+    Object.fromEntries(names.map((name) => [name, valueOf(name)]));
+  const own = (values: Sample['fields'] = {}, name: string): unknown =>
+    Object.hasOwn(values, name) ? (values[name] ?? null) : null;
+  return {
+    file: source.file,
+    imageId: source.imageId,
+    width,
+    height,
+    annotationIds: instances.map(({ id }) => id),
+    boxes: instances.map(({ box }) => box),
+    labels: instances.map(({ label }) => label),
+    crowd: instances.map(({ crowd }) => crowd),
+    hasMask: instances.map(({ mask }) => mask !== undefined),
+    keypointCount,
+    keypoints: instances.map(({ keypoints = [] }) =>
+      Array.from({ length: 3 * keypointCount }, (_, i) => keypoints[i] ?? 0),
+    ),
+    fields: byName(fieldNames?.fields, (name) => instances.map((each) => own(each.fields, name))),
+    imageFields: byName(fieldNames?.imageFields, (name) => own(fields, name)),
+    negativeLabels: federated?.negative.map(({ label }) => label),
+    notExhaustiveLabels: federated?.notExhaustive.map(({ label }) => label),
+  };
+}
