@@ -1,7 +1,7 @@
 import type { Transform } from '@maskline/core';
-import { drawFrom, expectInteger, expectNoOtherOptions, expectPositiveRange, optionsOf } from '@maskline/core/plugin';
+import { drawFrom, expectNoOtherOptions, expectPositiveRange, optionsOf } from '@maskline/core/plugin';
 import type { Range } from '@maskline/core/plugin';
-import { equalizeTiles, mapPixels } from '@maskline/pixels';
+import { equalizeTiles, expectTileCounts, mapPixels } from '@maskline/pixels';
 import { byChance } from './by-chance.js';
 
 export interface ClaheOptions {
@@ -15,15 +15,12 @@ export interface ClaheOptions {
   readonly probability?: number;
 }
 
-const MAX_TILES = 256;
-
 /** Contrast-limited adaptive histogram equalisation of Lab's lightness. It renders the sample at its current size. */
 export function clahe(options: ClaheOptions = {}): Transform {
   const { clipLimit = [1, 4], columns = 8, rows = 8, probability = 1, ...unknown } = optionsOf('clahe', options);
   expectNoOtherOptions('clahe', unknown);
   expectPositiveRange('clahe', 'clipLimit', clipLimit);
-  expectInteger('clahe', 'columns', columns, 1, MAX_TILES);
-  expectInteger('clahe', 'rows', rows, 1, MAX_TILES);
+  expectTileCounts('clahe', columns, rows);
   return byChance('clahe', probability, (sample, random) =>
     mapPixels(sample, (picture) => equalizeTiles(picture, { clipLimit: drawFrom(clipLimit, random), columns, rows })),
   );

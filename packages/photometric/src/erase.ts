@@ -1,8 +1,14 @@
-import { transform } from '@maskline/core';
 import type { Box, ColorOption, Random, Size, Transform } from '@maskline/core';
-import { drawFrom, expectBetween, expectNoOtherOptions, expectNotNormalized } from '@maskline/core/plugin';
-import { expectPositiveRange, occlude, optionsOf, toColor } from '@maskline/core/plugin';
+import {
+  drawFrom,
+  expectNoOtherOptions,
+  expectPositiveRange,
+  occlude,
+  optionsOf,
+  toColor,
+} from '@maskline/core/plugin';
 import type { Range } from '@maskline/core/plugin';
+import { byChance } from './by-chance.js';
 import { expectLabelChoices, patchLayer } from './patches.js';
 
 export interface EraseOptions {
@@ -37,15 +43,13 @@ export function erase(options: EraseOptions = {}): Transform {
     ...unknown
   } = optionsOf('erase', options);
   expectNoOtherOptions('erase', unknown);
-  expectBetween('erase', 'probability', probability, 0, 1);
   expectPositiveRange('erase', 'area', area, 1);
   expectPositiveRange('erase', 'ratio', ratio);
   expectLabelChoices('erase', labels, lowerVisibility);
   const color = fill === 'noise' ? fill : toColor('erase', 'fill', fill);
 
-  return transform('erase', (sample, random) => {
-    expectNotNormalized(sample);
-    const box = random.chance(probability) && drawRectangle(sample, area, ratio, random);
+  return byChance('erase', probability, (sample, random) => {
+    const box = drawRectangle(sample, area, ratio, random);
     if (!box) return sample;
     const erased = { ...sample, layers: [...sample.layers, patchLayer(sample, box, color, random)] };
     return labels === 'cut' ? occlude(erased, box, { reason: 'erased', lowerVisibility }) : erased;

@@ -40,7 +40,7 @@ export function motionBlur(options: MotionBlurOptions = {}): Transform {
   return byChance(NAME, probability, (sample, random) => {
     const draw = (range: Range): number => drawFrom(range, random);
     const taps = linePixels(drawOddSize(size, random), draw(angle), draw(bias), [draw(shift), draw(shift)]);
-    return mapPixels(sample, (picture) => sparseFilter(picture, { taps, weight: 1 / taps.length }));
+    return mapPixels(sample, (picture) => sparseFilter(picture, { taps, weight: 1 / taps.length, inPlace: true }));
   });
 }
 

@@ -1,9 +1,8 @@
 import type { RawPicture, Transform } from '@maskline/core';
-import { badOption, drawFrom, expectBetween, expectInteger, expectNoOtherOptions } from '@maskline/core/plugin';
+import { drawFrom, expectBetween, expectNoOtherOptions } from '@maskline/core/plugin';
 import { expectOneOf, expectRange, optionsOf, type Range } from '@maskline/core/plugin';
-import { gaussianBlur, mapPixels, sparseFilter } from '@maskline/pixels';
+import { expectWindowSize, gaussianBlur, mapPixels, sparseFilter } from '@maskline/pixels';
 import { byChance } from './by-chance.js';
-import { MAX_SIZE } from './whole-ranges.js';
 
 export interface SharpenOptions {
   /** How much of the effect shows, from 0 to 1. Default 0.2 to 0.5. */
@@ -39,15 +38,14 @@ export function sharpen(options: SharpenOptions = {}): Transform {
   expectRange(NAME, 'amount', amounts, 0, 1);
   expectOneOf(NAME, 'method', method, ['kernel', 'gaussian']);
   expectRange(NAME, 'lightness', lightness, 0, 255);
-  expectInteger(NAME, 'size', size, 1, MAX_SIZE);
-  if (size % 2 === 0) throw badOption(NAME, 'size', 'odd', size);
+  expectWindowSize(NAME, size);
   expectBetween(NAME, 'sigma', sigma, 0.01, Infinity);
   return byChance(NAME, probability, (sample, random) =>
     mapPixels(sample, (picture) => {
       const amount = drawFrom(amounts, random);
       if (method === 'gaussian') return pushAway(picture, gaussianBlur(picture, { size, sigma }), amount);
       const centerWeight = 1 - amount + amount * (SQUARE.length + drawFrom(lightness, random));
-      return sparseFilter(picture, { taps: SQUARE, weight: -amount, centerWeight });
+      return sparseFilter(picture, { taps: SQUARE, weight: -amount, centerWeight, inPlace: true });
     }),
   );
 }

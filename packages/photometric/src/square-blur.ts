@@ -1,6 +1,6 @@
 import type { RawPicture, Transform } from '@maskline/core';
 import { expectNoOtherOptions, optionsOf, type Range } from '@maskline/core/plugin';
-import { mapPixels } from '@maskline/pixels';
+import { mapPixels, type SquareFilterOptions } from '@maskline/pixels';
 import { byChance } from './by-chance.js';
 import { drawOddSize, expectOddSizes } from './whole-ranges.js';
 
@@ -11,13 +11,13 @@ export interface SquareBlurOptions {
   readonly probability?: number;
 }
 
-type Filter = (picture: RawPicture, options: { size: number }) => RawPicture | Promise<RawPicture>;
+type Filter = (picture: RawPicture, options: SquareFilterOptions) => RawPicture | Promise<RawPicture>;
 
 export function squareBlur(name: string, options: SquareBlurOptions, filter: Filter): Transform {
   const { size = [3, 7], probability = 1, ...unknown } = optionsOf(name, options);
   expectNoOtherOptions(name, unknown);
   expectOddSizes(name, size);
   return byChance(name, probability, (sample, random) =>
-    mapPixels(sample, (picture) => filter(picture, { size: drawOddSize(size, random) })),
+    mapPixels(sample, (picture) => filter(picture, { size: drawOddSize(size, random), inPlace: true })),
   );
 }

@@ -1,8 +1,6 @@
 import type { Random } from '@maskline/core';
 import { badOption, expectRange, type Range } from '@maskline/core/plugin';
-
-/** The side of the largest window that a filter takes. */
-export const MAX_SIZE = 255;
+import { MAX_WINDOW } from '@maskline/pixels';
 
 export function expectWholeRange(stage: string, option: string, range: Range, min: number, max: number): void {
   expectRange(stage, option, range, min, max);
@@ -15,7 +13,7 @@ export function drawWhole([low, high]: Range, random: Random): number {
 }
 
 export function expectOddSizes(stage: string, sizes: Range): void {
-  expectRange(stage, 'size', sizes, 1, MAX_SIZE);
+  expectRange(stage, 'size', sizes, 1, MAX_WINDOW);
   if (sizes.some((size) => size % 2 !== 1)) throw badOption(stage, 'size', '[low, high] with odd integers', sizes);
 }
 

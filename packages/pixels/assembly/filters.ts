@@ -1,16 +1,20 @@
 // Linear filters on rows of interleaved RGB bytes, whose edges the driver has extended.
-import { keep, rounded, ROUNDER } from './constants';
+import { keep, keepWord, rounded, ROUNDER } from './constants';
 
-function mix(sums: v128, weight: v128, own: v128, ownWeight: v128, rounder: v128): v128 {
-  const around = f32x4.mul(f32x4.convert_i32x4_s(sums), weight);
-  return rounded(f32x4.add(around, f32x4.mul(f32x4.convert_i32x4_s(own), ownWeight)), rounder);
+function weighted(integers: v128, weight: v128): v128 {
+  return f32x4.mul(f32x4.convert_i32x4_s(integers), weight);
 }
 
-function mixWords(sums: v128, weight: v128, own: v128, ownWeight: v128, rounder: v128): v128 {
-  return i16x8.narrow_i32x4_s(
-    mix(i32x4.extend_low_i16x8_u(sums), weight, i32x4.extend_low_i16x8_u(own), ownWeight, rounder),
-    mix(i32x4.extend_high_i16x8_u(sums), weight, i32x4.extend_high_i16x8_u(own), ownWeight, rounder),
-  );
+/** Eight levels, from the sums of their taps and the bytes at `center`. */
+function mixWords(sums: v128, weight: v128, hasCenter: bool, center: usize, centerWeight: v128, rounder: v128): v128 {
+  let low = weighted(i32x4.extend_low_i16x8_u(sums), weight);
+  let high = weighted(i32x4.extend_high_i16x8_u(sums), weight);
+  if (hasCenter) {
+    const own = v128.load8x8_u(center);
+    low = f32x4.add(low, weighted(i32x4.extend_low_i16x8_u(own), centerWeight));
+    high = f32x4.add(high, weighted(i32x4.extend_high_i16x8_u(own), centerWeight));
+  }
+  return i16x8.narrow_i32x4_s(rounded(low, rounder), rounded(high, rounder));
 }
 
 /** out = weight x the sum of the rows at `taps` + centerWeight x center. `taps` holds 1 to 257 addresses. */
@@ -20,20 +24,24 @@ export function sparseRow(
   const rounder = keep(ROUNDER);
   const around = keep(weight);
   const own = keep(centerWeight);
+  const hasCenter = centerWeight != 0;
   const end = taps + 4 * tapCount;
-  for (let x: usize = 0; x < count; x += 16) {
-    let low = i16x8.splat(0);
-    let high = low;
-    let tap = taps;
-    do {
-      const from = load<usize>(tap) + x;
-      low = i16x8.add(low, v128.load8x8_u(from));
-      high = i16x8.add(high, v128.load8x8_u(from, 8));
-      tap += 4;
-    } while (tap < end);
-    low = mixWords(low, around, v128.load8x8_u(center + x), own, rounder);
-    high = mixWords(high, around, v128.load8x8_u(center + x, 8), own, rounder);
-    v128.store(out + x, i8x16.narrow_i16x8_u(low, high));
+  for (let x: usize = 0; x < count; x += 32) {
+    let from = load<usize>(taps) + x;
+    let a = v128.load8x8_u(from), b = v128.load8x8_u(from, 8), c = v128.load8x8_u(from, 16), d = v128.load8x8_u(from, 24);
+    for (let tap = taps + 4; tap < end; tap += 4) {
+      from = load<usize>(tap) + x;
+      a = i16x8.add(a, v128.load8x8_u(from));
+      b = i16x8.add(b, v128.load8x8_u(from, 8));
+      c = i16x8.add(c, v128.load8x8_u(from, 16));
+      d = i16x8.add(d, v128.load8x8_u(from, 24));
+    }
+    a = inline.always(mixWords(a, around, hasCenter, center + x, own, rounder));
+    b = inline.always(mixWords(b, around, hasCenter, center + x + 8, own, rounder));
+    c = inline.always(mixWords(c, around, hasCenter, center + x + 16, own, rounder));
+    d = inline.always(mixWords(d, around, hasCenter, center + x + 24, own, rounder));
+    v128.store(out + x, i8x16.narrow_i16x8_u(a, b));
+    v128.store(out + x, i8x16.narrow_i16x8_u(c, d), 16);
   }
 }
 
@@ -47,8 +55,40 @@ export function addToColumns(sums: usize, count: usize, entering: usize, leaving
   }
 }
 
-/** The means of squares, from the 16-bit sums of their columns. A vector holds one pixel, and a spare lane. */
+/** The means of squares, from the 16-bit sums of their columns. */
 export function boxRow(out: usize, width: usize, sums: usize, size: usize): void {
+  if (size == 3) inline.always(smallBoxRow(out, width, sums, 3, 3));
+  else if (size == 5) inline.always(smallBoxRow(out, width, sums, 5, 4));
+  else if (size == 7) inline.always(smallBoxRow(out, width, sums, 7, 5));
+  else slidingBoxRow(out, width, sums, size);
+}
+
+function sumAcross(sums: usize, size: i32): v128 {
+  let total = i16x8.add(i16x8.add(v128.load(sums), v128.load(sums, 6)), v128.load(sums, 12));
+  if (size > 3) total = i16x8.add(total, i16x8.add(v128.load(sums, 18), v128.load(sums, 24)));
+  if (size > 5) total = i16x8.add(total, i16x8.add(v128.load(sums, 30), v128.load(sums, 36)));
+  return total;
+}
+
+/**
+ * `shift` is the whole part of the area's binary logarithm. For totals below 2^14, the multiplication's rounding makes
+ * up for what the reciprocal lacks, so the division is exact.
+ */
+function smallBoxRow(out: usize, width: usize, sums: usize, size: i32, shift: i32): void {
+  const half = keepWord((size * size) >> 1);
+  const reciprocal = keepWord((1 << (15 + shift)) / (size * size));
+  const end = out + 3 * width;
+  do {
+    const low = i16x8.q15mulr_sat_s(i16x8.add(inline.always(sumAcross(sums, size)), half), reciprocal);
+    const high = i16x8.q15mulr_sat_s(i16x8.add(inline.always(sumAcross(sums + 16, size)), half), reciprocal);
+    v128.store(out, i8x16.narrow_i16x8_u(i16x8.shr_u(low, shift), i16x8.shr_u(high, shift)));
+    sums += 32;
+    out += 16;
+  } while (out < end);
+}
+
+/** A vector holds one pixel, and a spare lane. */
+function slidingBoxRow(out: usize, width: usize, sums: usize, size: usize): void {
   const rounder = keep(ROUNDER);
   const share = keep(1 / <f32>(size * size));
   const reach = (size - 1) * 6;

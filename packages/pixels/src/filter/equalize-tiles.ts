@@ -18,13 +18,18 @@ const BINS = 256;
 
 const MAX_TILES = 256;
 
+/** Refuses `columns` or `rows` that `equalizeTiles` would not take. */
+export function expectTileCounts(stage: string, columns: number, rows: number): void {
+  expectInteger(stage, 'columns', columns, 1, MAX_TILES);
+  expectInteger(stage, 'rows', rows, 1, MAX_TILES);
+}
+
 /** CLAHE of Lab's lightness: each pixel blends the equalising curves of the four nearest tiles. */
 export function equalizeTiles(picture: RawPicture, options: EqualizeTilesOptions): RawPicture {
   const { clipLimit, columns, rows, ...unknown } = options;
   expectNoOtherOptions(STAGE, unknown);
   expectBetween(STAGE, 'clipLimit', clipLimit, 0, Infinity);
-  expectInteger(STAGE, 'columns', columns, 1, MAX_TILES);
-  expectInteger(STAGE, 'rows', rows, 1, MAX_TILES);
+  expectTileCounts(STAGE, columns, rows);
   expectRgb(STAGE, picture);
   const { width, height, data } = picture;
   // As in OpenCV, if either side does not divide, both grow.

@@ -1,9 +1,10 @@
-import { badOption, expectBetween, expectInteger, expectNoOtherOptions, type RawPicture } from '@maskline/core';
+import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core';
+import type { RawPicture } from '@maskline/core';
 import { expectRgb } from '../expect-rgb.js';
 import { thread } from '../this-thread.js';
-import { MAX_WINDOW, reflect, slideWindow } from './window.js';
+import { type FilterOptions, MAX_WINDOW, reflect, slideWindow } from './window.js';
 
-export interface SparseFilterOptions {
+export interface SparseFilterOptions extends FilterOptions {
   /** From 1 to 255 neighbours, each as whole pixels to the right and down, up to 127 either way. */
   readonly taps: readonly (readonly [x: number, y: number])[];
   /** The weight of every tap, from -16 to 16. */
@@ -19,7 +20,7 @@ const MAX_TAPS = 255;
 
 /** Each pixel becomes a weighted sum of itself and chosen neighbours, with reflected edges. */
 export function sparseFilter(picture: RawPicture, options: SparseFilterOptions): RawPicture {
-  const { taps, weight, centerWeight = 0, ...unknown } = options;
+  const { taps, weight, centerWeight = 0, inPlace = false, ...unknown } = options;
   expectNoOtherOptions(STAGE, unknown);
   expectInteger(STAGE, 'taps.length', taps?.length, 1, MAX_TAPS);
   const isOffset = (offset: number): boolean => Number.isInteger(offset) && Math.abs(offset) <= MAX_WINDOW >> 1;
@@ -28,12 +29,13 @@ export function sparseFilter(picture: RawPicture, options: SparseFilterOptions):
   }
   expectBetween(STAGE, 'weight', weight, -16, 16);
   expectBetween(STAGE, 'centerWeight', centerWeight, -4096, 4096);
+  expectOneOf(STAGE, 'inPlace', inPlace, [true, false]);
   expectRgb(STAGE, picture);
   const radius = Math.max(...taps.flat().map(Math.abs));
   const { heap } = thread;
   heap.reset();
   const table = heap.take(4 * taps.length);
-  return slideWindow(heap, picture, 2 * radius + 1, reflect, (out, rows) => {
+  return slideWindow(heap, picture, { size: 2 * radius + 1, edge: reflect, inPlace }, (out, rows) => {
     for (let i = 0; i < taps.length; i++) {
       heap.int32[(table >> 2) + i] = rows[radius + taps[i][1]] + 3 * (radius + taps[i][0]);
     }

@@ -1,8 +1,11 @@
 import { badOption, expectInteger, type RawPicture } from '@maskline/core';
+import { viewOf } from '../bytes.js';
 import { type Heap, withSlack } from '../render/heap.js';
 
+/** The side of the largest window that a filter takes. */
 export const MAX_WINDOW = 255;
 
+/** Refuses a `size` that is not odd, or is over `MAX_WINDOW`. */
 export function expectWindowSize(stage: string, size: number): void {
   expectInteger(stage, 'size', size, 1, MAX_WINDOW);
   if (size % 2 === 0) throw badOption(stage, 'size', 'odd', size);
@@ -20,36 +23,55 @@ export function reflect(index: number, length: number): number {
 
 export const repeat: Edge = (index, length) => Math.min(Math.max(index, 0), length - 1);
 
-/** Writes row `y` at `out`. `rows` are the addresses of the window's rows, from its top left corner. */
+export interface FilterOptions {
+  /** Writes over the picture, which saves the time of making another. Default false. */
+  readonly inPlace?: boolean;
+}
+
+export interface SquareFilterOptions extends FilterOptions {
+  /** The square's side: odd, up to 255. */
+  readonly size: number;
+}
+
+interface Window extends Required<SquareFilterOptions> {
+  readonly edge: Edge;
+}
+
+/**
+ * Writes row `y` at `out`. `rows` are the addresses of the window's rows, from its top left corner.
+ * Those of the call before are still whole.
+ */
 type RowFilter = (out: number, rows: Int32Array, y: number) => void;
 
 /** Slides a square window down a picture, with only its rows in the heap. Call it after the heap's `reset`. */
-export function slideWindow(heap: Heap, picture: RawPicture, size: number, edge: Edge, filter: RowFilter): RawPicture {
+export function slideWindow(heap: Heap, picture: RawPicture, window: Window, filter: RowFilter): RawPicture {
+  const { size, edge, inPlace } = window;
   const { width, height } = picture;
   const radius = size >> 1;
   const values = 3 * width;
   const stride = withSlack(values + 6 * radius);
-  const ring = heap.take(size * stride);
+  const ring = heap.take((size + 1) * stride);
   const out = heap.take(values);
   const { bytes } = heap;
   const filtered = bytes.subarray(out, out + values);
   const beyond = Array.from({ length: 2 * radius }, (_, i) => (i < radius ? -1 - i : width + i - radius));
   const standIns = beyond.map((x) => edge(x, width));
-  const rows = new Int32Array(size);
-  const data = heap.memory.allocate(values * height);
+  const inRing = (y: number): number => ring + (y % (size + 1)) * stride;
+  const rows = Int32Array.from({ length: size }, (_, i) => inRing(edge(i - radius - 1, height)));
+  const source = viewOf(picture.data);
+  const data = inPlace ? picture.data : heap.memory.allocate(values * height);
 
-  for (let entered = 0; entered < height + size - 1; entered++) {
-    const row = ring + (entered % size) * stride;
-    const inner = row + 3 * radius;
-    const from = edge(entered - radius, height) * values;
-    bytes.set(picture.data.subarray(from, from + values), inner);
-    for (let i = 0; i < beyond.length; i++) {
-      for (let c = 0; c < 3; c++) bytes[inner + 3 * beyond[i] + c] = bytes[inner + 3 * standIns[i] + c];
+  // Each row is read once, before it is written. A row that stands in for one beyond the edge is itself in the window.
+  for (let y = 0, entered = 0; y < height; y++) {
+    for (; entered <= y + radius && entered < height; entered++) {
+      const inner = inRing(entered) + 3 * radius;
+      bytes.set(source.subarray(entered * values, (entered + 1) * values), inner);
+      for (let i = 0; i < beyond.length; i++) {
+        for (let c = 0; c < 3; c++) bytes[inner + 3 * beyond[i] + c] = bytes[inner + 3 * standIns[i] + c];
+      }
     }
     for (let i = 1; i < size; i++) rows[i - 1] = rows[i];
-    rows[size - 1] = row;
-    const y = entered - size + 1;
-    if (y < 0) continue;
+    rows[size - 1] = inRing(y + radius < height ? y + radius : edge(y + radius, height));
     filter(out, rows, y);
     data.set(filtered, y * values);
   }
