@@ -1,7 +1,8 @@
 /** Where rows go. src/render/records.ts names these fields, in this order. */
 @unmanaged
 export class Rows {
-  /** The row that the planes start with. */
+  /** The pixel that the planes start with. */
+  left: i32;
   top: i32;
   /** The bytes from one row to the next. */
   step: i32;
@@ -19,7 +20,7 @@ export class Rows {
 
   at(channel: i32, x: i32, y: i32): usize {
     const plane = load<usize>(changetype<usize>(this) + 4 * channel, offsetof<Rows>('redPlane'));
-    return plane + (y - this.top) * this.step + x * this.valueBytes;
+    return plane + (y - this.top) * this.step + (x - this.left) * this.valueBytes;
   }
 
   gain(channel: i32): f32 {

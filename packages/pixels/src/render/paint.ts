@@ -1,5 +1,6 @@
 import { count, type PictureLayer, type Sample } from '@maskline/core';
 import type { Decoded } from '../decode/decoded.js';
+import { copyPicture } from './copy-picture.js';
 import type { Heap } from './heap.js';
 import { type PlacedPixels, placePixels } from './placed-pixels.js';
 import { preshrink } from './preshrink.js';
@@ -28,8 +29,10 @@ export function paint(
   const [only] = decoded;
   // The caller may edit a raw picture between two renders.
   if (decoded.size === 1 && only[0].picture.kind === 'encoded') heap.noteUse(only[1].data);
-  const stack = new Stack(heap, sample.layers, sample, (layer) => pixels.get(layer)!);
-  writeStrips(heap, stack.simplest(), sample, target);
+  const pixelsOf = (layer: PictureLayer): PlacedPixels => pixels.get(layer)!;
+  if (!copyPicture(heap, sample, pixelsOf, target)) {
+    writeStrips(heap, new Stack(heap, sample.layers, sample, pixelsOf).simplest(), sample, target);
+  }
   for (const [layer, picture] of decoded) freeCopy(pixels.get(layer)!, picture);
   count(sample.context.tally.milliseconds, 'render', performance.now() - started);
 }

@@ -64,8 +64,11 @@ export function copyWindow(
   out: Uint8Array,
 ): void {
   const copyOut = memory.copierInto(out);
-  for (let y = top; y < bottom; y++) {
-    copyOut(data.subarray(3 * (y * width + left), 3 * (y * width + right)), 3 * (y - top) * (right - left));
+  // Whole rows go as one.
+  const rows = right - left === width ? bottom - top : 1;
+  for (let y = top; y < bottom; y += rows) {
+    const end = (y + rows - 1) * width + right;
+    copyOut(data.subarray(3 * (y * width + left), 3 * end), 3 * (y - top) * (right - left));
   }
 }
 

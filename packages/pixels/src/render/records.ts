@@ -33,6 +33,7 @@ export const RESIZE = layout(
 );
 
 export const ROWS = layout(
+  'left',
   'top',
   'step',
   'valueBytes',

@@ -5,61 +5,65 @@ import { ROWS } from './records.js';
 export class Rows {
   /** Of the same facts for the kernels. */
   readonly address: number;
-  private top = 0;
 
   /** With 4 bytes a value, a level is stored as the f32 level x gain + bias. With 1, it is rounded. */
   constructor(
     protected readonly heap: Heap,
     readonly planes: readonly number[],
-    private readonly step: number,
-    private readonly valueBytes: number,
-    readonly gain: readonly number[],
-    readonly bias: readonly number[],
+    step: number,
+    valueBytes: number,
+    gain: readonly number[],
+    bias: readonly number[],
   ) {
     const [redPlane, greenPlane, bluePlane] = planes;
     const [redGain, greenGain, blueGain] = gain;
     const [redBias, greenBias, blueBias] = bias;
     this.address = heap.takeRecord(
       ROWS,
-      { top: 0, step, valueBytes, redPlane, greenPlane, bluePlane },
+      { left: 0, top: 0, step, valueBytes, redPlane, greenPlane, bluePlane },
       { redGain, greenGain, blueGain, redBias, greenBias, blueBias },
     );
   }
 
   /** Makes this the row that the planes start with. */
   startAt(top: number): void {
-    this.top = this.heap.int32[(this.address >> 2) + ROWS.top] = top;
-  }
-
-  at(channel: number, x: number, y: number): number {
-    return this.planes[channel] + (y - this.top) * this.step + x * this.valueBytes;
+    this.heap.int32[(this.address >> 2) + ROWS.top] = top;
   }
 }
 
-/** One f32 row of plain levels, which stands for any row. Its planes are `stride` apart, with room for overruns. */
-export class ScratchRow extends Rows {
+/**
+ * A few rows of plain levels as f32, which stand for any rectangle. They follow each other with no gap, so that a colour
+ * kernel takes them as one. The planes are `stride` apart.
+ */
+export class ScratchRows extends Rows {
   readonly stride: number;
 
-  constructor(heap: Heap, width: number) {
-    const stride = withSlack(width * 4);
+  /** `capacity` is in pixels, and at least the widest row's. */
+  constructor(
+    heap: Heap,
+    private readonly capacity: number,
+  ) {
+    const stride = withSlack(capacity * 4);
     // Zeroed, since stray bytes can be denormal floats, which are very slow.
     const first = heap.takeZeroed(3 * stride);
     super(heap, [first, first + stride, first + 2 * stride], 0, 4, [1, 1, 1], [0, 0, 0]);
     this.stride = stride;
   }
 
-  copyTo(rows: Rows, left: number, y: number, right: number): void {
-    for (let c = 0; c < 3; c++) {
-      this.heap.kernels.sumOne(rows.at(c, left, y), right - left, rows.bias[c], this.at(c, left, y), rows.gain[c]);
-    }
+  /** Stands for as many of a rectangle's first rows as fit, and returns their bottom. */
+  cover(left: number, top: number, right: number, bottom: number): number {
+    const { int32 } = this.heap;
+    const fields = this.address >> 2;
+    int32[fields + ROWS.left] = left;
+    int32[fields + ROWS.top] = top;
+    int32[fields + ROWS.step] = 4 * (right - left);
+    return Math.min(top + Math.floor(this.capacity / (right - left)), bottom);
   }
 }
 
 export interface RowSource {
-  /** Whether `write` also takes rows of bytes. */
-  readonly writesBytes: boolean;
+  /** What `write` takes: any rows, those of f32, or only scratch rows that cover the rectangle. */
+  readonly writes: 'any' | 'floats' | 'scratch';
   /** Writes a rectangle, and nothing else. Rectangles come from top to bottom. */
   write(rows: Rows, left: number, top: number, right: number, bottom: number): void;
-  /** A faster way, for a row whose columns past `right` may be spoilt. */
-  writeScratch?(row: ScratchRow, left: number, y: number, right: number): void;
 }

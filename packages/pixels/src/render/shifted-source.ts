@@ -9,7 +9,7 @@ export const isOnlyShifted = ({ matrix: m }: PlacedPixels): boolean =>
 
 /** A picture that is moved by whole pixels, as by a crop or padding, and needs no filter. */
 export class ShiftedSource implements RowSource {
-  readonly writesBytes = true;
+  readonly writes = 'any';
   private readonly source: SourceRows;
   private readonly firstColumn: number;
   private readonly shiftY: number;

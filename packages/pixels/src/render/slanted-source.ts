@@ -1,16 +1,15 @@
 import { chain, invert, type Matrix, translation } from '@maskline/core';
 import type { Heap } from './heap.js';
 import { copyWindow, type PlacedPixels } from './placed-pixels.js';
-import { type Rows, type RowSource, ScratchRow } from './rows.js';
+import type { Rows, RowSource } from './rows.js';
 
 /** A picture that is turned or sheared, sampled bilinearly. */
 export class SlantedSource implements RowSource {
-  readonly writesBytes = false;
+  readonly writes = 'scratch';
   private readonly width: number;
   private readonly height: number;
   private readonly rgb: number;
   private readonly plan: number;
-  private readonly scratch: ScratchRow;
   /** From an output pixel's indices to the window's. */
   private readonly toSource: Matrix;
 
@@ -25,23 +24,26 @@ export class SlantedSource implements RowSource {
     this.rgb = heap.take(3 * this.width * (this.height + 1));
     copyWindow(heap.memory, pixels, heap.bytes.subarray(this.rgb));
     this.plan = heap.take(12 * canvasWidth);
-    this.scratch = new ScratchRow(heap, canvasWidth);
     this.toSource = chain(translation(0.5, 0.5), invert(pixels.matrix), translation(-left - 0.5, -top - 0.5));
   }
 
-  write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
-    for (let y = top; y < bottom; y++) {
-      this.writeScratch(this.scratch, left, y, right);
-      this.scratch.copyTo(rows, left, y, right);
-    }
-  }
-
-  writeScratch({ planes, stride }: ScratchRow, left: number, y: number, right: number): void {
+  /** A row's overrun falls on the next, which is yet to be written. */
+  write({ planes }: Rows, left: number, top: number, right: number, bottom: number): void {
     const { toSource: m, plan, width, height } = this;
     const { kernels } = this.heap;
-    const sourceX = m[0] * left + m[1] * y + m[2];
-    const sourceY = m[3] * left + m[4] * y + m[5];
-    kernels.planWarp(plan, right - left, width, height, sourceX, sourceY, m[0], m[3]);
-    kernels.warp(planes[0] + 4 * left, stride, right - left, plan, this.rgb, 3 * width);
+    const count = right - left;
+    for (let y = top, out = planes[0]; y < bottom; y++, out += 4 * count) {
+      kernels.planWarp(
+        plan,
+        count,
+        width,
+        height,
+        m[0] * left + m[1] * y + m[2],
+        m[3] * left + m[4] * y + m[5],
+        m[0],
+        m[3],
+      );
+      kernels.warp(out, planes[1] - planes[0], count, plan, this.rgb, 3 * width);
+    }
   }
 }

@@ -11,7 +11,7 @@ export class SourceRows {
   readonly step: number;
   top = 0;
   bottom = 0;
-  private readonly rowsInBlock: number;
+  readonly rowsInBlock: number;
 
   /** Only the columns from `left` up to `right`, and the rows before `end`, will be read. */
   constructor(

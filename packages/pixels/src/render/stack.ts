@@ -1,9 +1,9 @@
 import { type Box, canvasOutline, fillMask, type Layer, type PictureLayer, type Size } from '@maskline/core';
 import { paintBytes, runsBox } from '@maskline/masks';
-import { changedColor, type RowChange, rowChange } from './colors.js';
+import { changedColor, type Recolor, recolor } from './colors.js';
 import type { Heap } from './heap.js';
 import { isAxisAligned, type PlacedPixels } from './placed-pixels.js';
-import { type Rows, type RowSource, ScratchRow } from './rows.js';
+import { type Rows, type RowSource, ScratchRows } from './rows.js';
 import { isOnlyShifted, ShiftedSource } from './shifted-source.js';
 import { SlantedSource } from './slanted-source.js';
 import { Spans } from './spans.js';
@@ -11,8 +11,11 @@ import { UprightSource } from './upright-source.js';
 
 export type PixelsOf = (layer: PictureLayer) => PlacedPixels;
 
+/** Three planes of this many f32 stay in the first-level cache. */
+const SCRATCH_PIXELS = 1280;
+
 class FlatSource implements RowSource {
-  readonly writesBytes = true;
+  readonly writes = 'any';
 
   constructor(
     private readonly heap: Heap,
@@ -27,7 +30,7 @@ class FlatSource implements RowSource {
 interface Coat {
   readonly source: RowSource;
   readonly spans: Spans;
-  readonly changes: readonly RowChange[];
+  readonly changes: readonly Recolor[];
   readonly opacity: number;
   /** The address of a bitmap of the canvas, or 0. */
   readonly alpha: number;
@@ -39,10 +42,10 @@ interface Coat {
 
 /** Layers painted over black, in bands of rows whose spans are the same. */
 export class Stack implements RowSource {
-  readonly writesBytes: boolean;
+  readonly writes: 'any' | 'floats';
   private readonly coats: Coat[];
   /** Only for coats that are not direct. */
-  private readonly scratch?: ScratchRow;
+  private readonly scratch?: ScratchRows;
 
   constructor(
     private readonly heap: Heap,
@@ -52,8 +55,10 @@ export class Stack implements RowSource {
   ) {
     const black: Layer = { kind: 'fill', color: [0, 0, 0], clip: canvasOutline(size), colors: [] };
     this.coats = [black, ...layers].map((layer) => this.coat(layer)).filter((coat) => coat !== undefined);
-    if (this.coats.some(({ direct }) => !direct)) this.scratch = new ScratchRow(heap, size.width);
-    this.writesBytes = this.coats.every(({ source, direct }) => direct && source.writesBytes);
+    if (this.coats.some(({ direct }) => !direct))
+      this.scratch = new ScratchRows(heap, Math.max(size.width, SCRATCH_PIXELS));
+    const blends = this.coats.some(({ source, direct, opaque }) => !opaque || (direct && source.writes !== 'any'));
+    this.writes = blends ? 'floats' : 'any';
   }
 
   /** The top layer's own source if it hides all else, which saves the bookkeeping of each row. */
@@ -87,22 +92,22 @@ export class Stack implements RowSource {
       }
       if (left >= right) continue;
       if (coats[i].direct) coats[i].source.write(rows, left, top, right, bottom);
-      else for (let y = top; y < bottom; y++) this.paintRow(coats[i], rows, left, y, right);
+      else this.paintThroughScratch(coats[i], rows, left, top, right, bottom);
     }
   }
 
-  private paintRow(coat: Coat, rows: Rows, left: number, y: number, right: number): void {
+  private paintThroughScratch(coat: Coat, rows: Rows, left: number, top: number, right: number, bottom: number): void {
     const { source, changes, opacity, alpha, opaque } = coat;
-    const scratch = this.scratch!;
-    if (source.writeScratch) source.writeScratch(scratch, left, y, right);
-    else source.write(scratch, left, y, right, y + 1);
-    for (const change of changes) change(scratch, left, right);
-    if (opaque) return scratch.copyTo(rows, left, y, right);
     const { kernels } = this.heap;
-    const blend = alpha ? kernels.overMasked : kernels.over;
-    const mask = alpha + y * this.size.width + left;
-    for (let c = 0; c < 3; c++) {
-      blend(rows.at(c, left, y), right - left, scratch.at(c, left, y), rows.gain[c], rows.bias[c], opacity, mask);
+    const scratch = this.scratch!;
+    for (let y = top; y < bottom;) {
+      const end = scratch.cover(left, y, right, bottom);
+      source.write(scratch, left, y, right, end);
+      kernels.clearBeyond(scratch.address, right, end - 1);
+      for (let i = 0; i < changes.length; i++) changes[i](scratch, (end - y) * (right - left));
+      if (opaque) kernels.putRows(rows.address, left, y, right, end, scratch.address);
+      else kernels.overlayRows(rows.address, left, y, right, end, scratch.address, opacity, alpha, this.size.width);
+      y = end;
     }
   }
 
@@ -117,10 +122,11 @@ export class Stack implements RowSource {
     const alpha = runs ? heap.takeZeroed(width * height) : 0;
     if (runs) paintBytes(runs, heap.bytes.subarray(alpha, alpha + width * height), width);
     const { opacity = 1 } = layer;
-    const changes = layer.kind === 'fill' ? [] : layer.colors.map((change) => rowChange(heap, change));
+    const changes = layer.kind === 'fill' ? [] : layer.colors.flatMap((change) => recolor(heap, change));
     const opaque = opacity === 1 && !runs;
-    const direct = opaque && changes.length === 0;
-    return { source: this.source(layer, spans.bounds), spans, changes, opacity, alpha, opaque, direct };
+    const source = this.source(layer, spans.bounds);
+    const direct = opaque && changes.length === 0 && source.writes !== 'scratch';
+    return { source, spans, changes, opacity, alpha, opaque, direct };
   }
 
   private source(layer: Layer, bounds: Box): RowSource {

@@ -20,13 +20,13 @@ export interface RenderTarget extends Size {
 const STRIP_BYTES = 128 * 1024;
 
 /** The least that an f32 level can grow. It makes halves round up, as they do where a source writes bytes itself. */
-const TIE = 2 ** -16;
+export const TIE = 2 ** -16;
 
 export function writeStrips(heap: Heap, source: RowSource, size: Size, target: RenderTarget): void {
   const { data, width, height, layout, order = 'rgb', mean = [0, 0, 0], std = [1, 1, 1] } = target;
   const { kernels, memory } = heap;
   const valueBytes = data.BYTES_PER_ELEMENT;
-  const stripValueBytes = valueBytes === 1 && source.writesBytes ? 1 : 4;
+  const stripValueBytes = valueBytes === 1 && source.writes === 'any' ? 1 : 4;
   const step = stripValueBytes * width;
   const stripRows = Math.min(Math.max(Math.floor(STRIP_BYTES / (3 * step)), 1), size.height);
   const stride = withSlack(stripRows * step);

@@ -9,7 +9,7 @@ import { triangleTaps } from './taps.js';
 
 /** A picture that is only scaled, flipped and shifted. */
 export class UprightSource implements RowSource {
-  readonly writesBytes = true;
+  readonly writes = 'any';
   private readonly source: SourceRows;
   private readonly job: number;
 
