@@ -1,5 +1,6 @@
 import { MasklineError, placeOf } from '@maskline/core';
 import type { BatchData, BatchFormat, Box, BoxFormat, Instance, Sample, Size, Tensor } from '@maskline/core';
+import { isWarped } from '@maskline/core/plugin';
 
 function int32(values: readonly number[]): Tensor<'int32'> {
   return { type: 'int32', data: new Int32Array(values), dims: [values.length] };
@@ -54,7 +55,7 @@ export function labelTensors(samples: readonly Sample[], format: BatchFormat): L
   samples.forEach((sample, index) => {
     sizes.set([sample.height, sample.width], 2 * index);
     sourceSizes.set([sample.source.picture.height, sample.source.picture.width], 2 * index);
-    matrices.set(sample.matrix, 6 * index);
+    if (!isWarped(sample.matrix)) matrices.set(sample.matrix, 6 * index);
     for (const instance of sample.instances) {
       const at = instances.push(instance) - 1;
       boxes.set(formatBox(instance.box, format.boxes, sample), 4 * at);

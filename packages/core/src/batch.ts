@@ -42,7 +42,7 @@ export interface BatchData {
   readonly sizes: Tensor<'int32'>;
   /** [B,2]: height and width of the source image. */
   readonly sourceSizes: Tensor<'int32'>;
-  /** [B,2,3]: from source pixels to the canvas; for a mix, of the primary image. */
+  /** [B,2,3]: from source pixels to the canvas; for a mix, of the primary image. All 0 for one that was warped. */
   readonly toCanvas: Tensor<'float64'>;
   /** [B]: the slot that each image came from. Views of one source share it. */
   readonly slots: Tensor<'int32'>;

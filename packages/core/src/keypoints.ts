@@ -1,6 +1,6 @@
 import { MasklineError } from './errors.js';
-import { determinant, type Matrix, movePoint, type Size } from './geometry.js';
 import type { Instance } from './instance.js';
+import type { Movement } from './movement.js';
 import type { Tally } from './tally.js';
 
 /** COCO names a pixel by its index; here its centre is half a pixel further. Unlabelled points become 0, 0, 0. */
@@ -18,10 +18,10 @@ function shift(keypoints: ArrayLike<number>, by: number): number[] {
 }
 
 /** Points that leave the canvas become unlabelled. A mirror swaps left and right. */
-export function moveKeypoints(instance: Instance, matrix: Matrix, size: Size, tally: Tally): number[] | undefined {
+export function moveKeypoints(instance: Instance, movement: Movement, tally: Tally): number[] | undefined {
   const { keypoints, keypointMirror } = instance;
   if (!keypoints) return undefined;
-  const mirrored = determinant(matrix) < 0;
+  const { mirrored, size } = movement;
   if (mirrored && !keypointMirror && keypoints.some((value) => value !== 0)) {
     throw new MasklineError(
       'UNKNOWN_KEYPOINT_PAIRS',
@@ -33,8 +33,8 @@ export function moveKeypoints(instance: Instance, matrix: Matrix, size: Size, ta
   for (let point = 0; point < keypoints.length / 3; point++) {
     const from = 3 * (mirrored && keypointMirror ? keypointMirror[point] : point);
     const flag = keypoints[from + 2];
-    const [x, y] = movePoint(matrix, keypoints[from], keypoints[from + 1]);
-    if (flag > 0 && x >= 0 && x <= size.width && y >= 0 && y <= size.height) {
+    const [x, y] = (flag > 0 && movement.point(keypoints[from], keypoints[from + 1])) || [NaN, NaN];
+    if (x >= 0 && x <= size.width && y >= 0 && y <= size.height) {
       moved.push(x, y, flag);
     } else {
       if (flag > 0) tally.lostKeypoints++;

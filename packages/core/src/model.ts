@@ -18,7 +18,7 @@ export interface Normalization {
 export interface Sample extends Size {
   /** For a mix, the primary image. */
   readonly source: { readonly imageId: Id; readonly file: string; readonly picture: Picture };
-  /** From the source picture to the sample. */
+  /** From the source picture to the sample. After a warp there is none, and it cannot be inverted: see `isWarped`. */
   readonly matrix: Matrix;
   /** Painted in order, the first at the bottom. */
   readonly layers: readonly Layer[];

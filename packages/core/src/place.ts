@@ -1,17 +1,14 @@
-import { countDrop } from './drops.js';
 import { MasklineError } from './errors.js';
-import { boxArea, chain, clipBox, determinant, hasExtent, invert, moveBox } from './geometry.js';
-import type { Matrix, Size } from './geometry.js';
-import type { Instance } from './instance.js';
-import { moveKeypoints } from './keypoints.js';
+import { chain, determinant, invert, moveBox, movePoint } from './geometry.js';
+import type { Box, Matrix, Size } from './geometry.js';
 import type { Color, Layer } from './layer.js';
 import type { Mask, Stencil } from './mask.js';
 import type { Sample } from './model.js';
+import { moveInstances } from './move-instances.js';
+import type { Movement } from './movement.js';
 import { canvasOutline, clipOutline, moveOutline, type Outline, outlineArea } from './outline.js';
 import { expectNotNormalized, placeOf } from './sample.js';
 import { expectWholeSize } from './size-limits.js';
-import type { Tally } from './tally.js';
-import { shareLeft } from './visibility.js';
 
 export interface PlaceOptions {
   /** The colour of canvas that the moved sample does not cover. Default black. */
@@ -32,12 +29,12 @@ export function place(sample: Sample, matrix: Matrix, { width, height }: Size, o
     const reason = `a placement is six finite numbers that can be inverted, not ${matrix.join(', ')}`;
     throw new MasklineError('BAD_MATRIX', reason, { ...placeOf(sample), actual: matrix, kind: 'usage' });
   }
-  const move = new Move(matrix, sample, size, sample.context.tally, options.antialias);
+  const move = new Move(matrix, sample, size, options.antialias);
   const layers = move.layers(sample.layers);
   if (outlineArea(move.outline(canvasOutline(sample))) < width * height - 1e-4) {
     layers.unshift({ kind: 'fill', color: options.fill ?? [0, 0, 0], clip: canvasOutline(size), colors: [] });
   }
-  const instances = move.instances(sample.instances);
+  const instances = moveInstances(sample.instances, move, sample.context.tally);
   return { ...sample, width, height, matrix: chain(sample.matrix, matrix), layers, instances };
 }
 
@@ -56,14 +53,17 @@ function once<T extends object>(move: (part: T) => T): (part: T) => T {
   };
 }
 
-class Move {
+class Move implements Movement {
+  readonly mirrored: boolean;
+
   constructor(
     readonly matrix: Matrix,
     readonly from: Size,
     readonly size: Size,
-    private readonly tally: Tally,
     private readonly antialias?: boolean,
-  ) {}
+  ) {
+    this.mirrored = determinant(matrix) < 0;
+  }
 
   readonly outline = once<Outline>((outline) => clipOutline(moveOutline(this.matrix, outline), this.size));
 
@@ -71,7 +71,7 @@ class Move {
 
   private readonly stencil: (stencil: Stencil) => Stencil = once<Stencil>((stencil) => stencil.map(this.mask));
 
-  private readonly mask = once<Mask>(({ shape, matrix, clip, occluders }) => ({
+  readonly mask = once<Mask>(({ shape, matrix, clip, occluders }) => ({
     shape,
     matrix: this.placement(matrix),
     clip: this.outline(clip),
@@ -92,23 +92,11 @@ class Move {
     return { ...layer, ...moved, matrix: this.placement(layer.matrix), window, antialias };
   }
 
-  instances(instances: readonly Instance[]): Instance[] {
-    const kept: Instance[] = [];
-    for (const instance of instances) {
-      const uncut = moveBox(this.matrix, instance.box);
-      const box = clipBox(uncut, this.size);
-      if (!hasExtent(box)) {
-        countDrop(this.tally, instance, hasExtent(uncut) ? 'outside' : 'empty-box');
-        continue;
-      }
-      kept.push({
-        ...instance,
-        box,
-        visibility: instance.visibility * shareLeft(instance, boxArea(box) / boxArea(uncut), this),
-        mask: instance.mask && this.mask(instance.mask),
-        keypoints: moveKeypoints(instance, this.matrix, this.size, this.tally),
-      });
-    }
-    return kept;
+  point(x: number, y: number): [number, number] {
+    return movePoint(this.matrix, x, y);
+  }
+
+  box(box: Box): { uncut: Box; reached: number } {
+    return { uncut: moveBox(this.matrix, box), reached: 1 };
   }
 }

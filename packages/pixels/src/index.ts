@@ -11,3 +11,5 @@ export { decodeSample, mapPixels, render, renderInto } from './render/render.js'
 export type { DecodeSampleOptions } from './render/render.js';
 export type { RenderForm } from './render/rendition.js';
 export type { RenderTarget } from './render/strips.js';
+export type { PointMap } from '@maskline/masks';
+export { warp, type WarpOptions } from './warp/warp.js';

@@ -11,7 +11,7 @@ export interface Platform {
    * Waiting for a pipe `inBackground` does not keep the process alive.
    */
   open(path: string, inBackground?: boolean): Promise<OpenFile>;
-  loadWasm(name: 'render' | 'jpeg'): WebAssembly.Module;
+  loadWasm(name: 'render' | 'jpeg' | 'remap'): WebAssembly.Module;
   /** Resolves after all promises that can settle without waiting. */
   nextTurn(): Promise<void>;
 }

@@ -8,6 +8,7 @@ import { PixelPool } from './memory/pixel-pool.js';
 import type { Platform } from './platform.js';
 import { Heap } from './render/heap.js';
 import { PreparedSamples } from './render/prepared-samples.js';
+import { Remapper } from './warp/remapper.js';
 
 /** All that a thread keeps between calls. */
 export class PixelThread implements Decoders {
@@ -18,6 +19,7 @@ export class PixelThread implements Decoders {
   readonly pictures: SamplePictures;
   readonly heap: Heap;
   readonly prepared: PreparedSamples;
+  readonly remapper: Remapper;
 
   constructor(readonly platform: Platform) {
     this.pool = new PixelPool(platform.memory);
@@ -28,5 +30,6 @@ export class PixelThread implements Decoders {
     this.pictures = new SamplePictures(this.decodes, admission);
     this.heap = new Heap(platform);
     this.prepared = new PreparedSamples(this.heap, admission);
+    this.remapper = new Remapper(platform);
   }
 }

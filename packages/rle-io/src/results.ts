@@ -1,7 +1,7 @@
 import { type BatchFormat, type BoxFormat, type Id, invert, MasklineError, type Size } from '@maskline/core';
-import type { Tally } from '@maskline/core';
+import type { Matrix, Tally } from '@maskline/core';
 import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError } from '@maskline/core/plugin';
-import { count, movePoint, toCocoKeypoints } from '@maskline/core/plugin';
+import { count, isWarped, movePoint, toCocoKeypoints } from '@maskline/core/plugin';
 import { type Categories, categoryIds, type LabelOrder } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
 import { expectMirror } from './read-annotations.js';
@@ -97,7 +97,14 @@ export function toCocoResults(
 function frameOf({ sizes, sourceSizes, toCanvas, format }: BatchGeometry, image: number): Frame {
   const sizeIn = (data: ArrayLike<number>): Size => ({ height: data[2 * image], width: data[2 * image + 1] });
   const entry = (index: number): number => toCanvas.data[6 * image + index];
-  const toSource = invert([entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)]);
+  const matrix: Matrix = [entry(0), entry(1), entry(2), entry(3), entry(4), entry(5)];
+  if (isWarped(matrix)) {
+    const reason =
+      'the image was warped, as by perspective, so its predictions cannot be mapped back to the source; ' +
+      'predict with a pipeline that has no warp';
+    throw new MasklineError('WARPED_IMAGE', reason, { kind: 'usage' });
+  }
+  const toSource = invert(matrix);
   const frame = { canvas: format.canvas, size: sizeIn(sizes.data), sourceSize: sizeIn(sourceSizes.data), toSource };
   if (toSource.every(Number.isFinite) && frame.size.width > 0 && frame.sourceSize.width > 0) return frame;
   const reason = 'the batch must hold sizes, sourceSizes and an invertible toCanvas for each image';

@@ -11,3 +11,4 @@ export { createBufferPool, releasable } from './buffer-pool.js';
 export type { BufferPool, NamedBuffers } from './buffer-pool.js';
 export { clearBytes, describeBytes, freeBuffer } from './bytes.js';
 export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.js';
+export { warpLabels } from '../warp-labels.js';

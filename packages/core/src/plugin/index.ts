@@ -9,6 +9,7 @@ export { boxOutline, canvasOutline, moveOutline } from '../outline.js';
 export { expectNotNormalized, placeOf } from '../sample.js';
 export { expectWithinPixelLimit, MAX_PIXELS } from '../size-limits.js';
 export { count, warn } from '../tally.js';
+export { isWarped } from '../warp-labels.js';
 export { closest } from './closest.js';
 export { antialiasOf } from './antialias.js';
 export { toFlag, toId, toNumber } from './file-values.js';

@@ -70,7 +70,7 @@ export const CROWDED: Scene = {
 export interface Case {
   readonly scene: Scene;
   readonly seed: number;
-  /** The id of an object to paint in another colour, or `noseOf` one. */
+  /** The id of an object to paint in another colour, or `noseOf` or `boxOf` one. */
   readonly highlight?: Id;
 }
 
@@ -84,6 +84,9 @@ export const imageOf = (id: Id): number => parseInt(String(id));
 
 /** A highlight for only the pixels around an object's first keypoint. */
 export const noseOf = (id: Id): Id => `${id}/nose`;
+
+/** A highlight for all of an object's box. */
+export const boxOf = (id: Id): Id => `${id}/box`;
 
 /** An object of `MIXED`, which partners show too, as it was painted. */
 export const originalOf = (id: Id): Instance | undefined =>
@@ -113,6 +116,7 @@ function paint({ objects }: Scene, imageId: number, highlight: Id | undefined): 
     const id = idOf(imageId, index);
     for (const part of parts) fill(part, id === highlight ? HIGHLIGHT : OBJECT);
     if (keypoints && highlight === noseOf(id)) fill(NOSE, HIGHLIGHT);
+    if (highlight === boxOf(id)) fill(originals[index].box, HIGHLIGHT);
     // Copies, so that a transform that edits its input cannot spoil the next case.
     return {
       id,

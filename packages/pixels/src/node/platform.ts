@@ -12,6 +12,7 @@ import { compressWithSharp, decodeWithSharp, encodeWithSharp, medianWithSharp, r
 const WASM_FILES = {
   render: new URL('../render/kernels.wasm', import.meta.url),
   jpeg: new URL('../decode/jpeg/baseline.wasm', import.meta.url),
+  remap: new URL('../warp/remap.wasm', import.meta.url),
 };
 
 function decodeBmp(bytes: Uint8Array): Samples {

@@ -3,6 +3,7 @@ import { skipEmpty } from '@maskline/collate';
 import * as geometry from '@maskline/crop-jitter';
 import * as mixes from '@maskline/mix';
 import { normalize } from '@maskline/normalize';
+import { perspective } from '@maskline/perspective';
 import * as colors from '@maskline/photometric';
 import * as resizes from '@maskline/resize-chunked';
 import * as combinators from './combinators.js';
@@ -21,6 +22,15 @@ const byName = (exported: Readonly<Record<string, unknown>>): ReadonlyMap<string
 
 /** What `use` may name without a specifier. Stored pipelines rely on each name, so none may ever go. */
 export const BUILT_INS: Readonly<Record<StepKind, ReadonlyMap<string, Factory>>> = {
-  transform: byName({ ...combinators, ...geometry, ...resizes, ...colors, ...mixes, normalize, skipEmpty }),
+  transform: byName({
+    ...combinators,
+    ...geometry,
+    ...resizes,
+    ...colors,
+    ...mixes,
+    normalize,
+    perspective,
+    skipEmpty,
+  }),
   hook: byName({ retinaNetTargets, ssdTargets }),
 };

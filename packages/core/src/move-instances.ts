@@ -1,0 +1,29 @@
+import { countDrop } from './drops.js';
+import { type Box, boxArea, clipBox, hasExtent } from './geometry.js';
+import type { Instance } from './instance.js';
+import { moveKeypoints } from './keypoints.js';
+import type { Movement } from './movement.js';
+import type { Tally } from './tally.js';
+import { shareLeft } from './visibility.js';
+
+/** The rules that `place` and `warp` share: what is cut, what is dropped, and for which reason. */
+export function moveInstances(instances: readonly Instance[], movement: Movement, tally: Tally): Instance[] {
+  const kept: Instance[] = [];
+  for (const instance of instances) {
+    const moved = movement.box(instance.box);
+    const box: Box = moved ? clipBox(moved.uncut, movement.size) : [0, 0, 0, 0];
+    if (!moved || !hasExtent(box)) {
+      countDrop(tally, instance, hasExtent(moved?.uncut ?? instance.box) ? 'outside' : 'empty-box');
+      continue;
+    }
+    const ofCorners = (moved.reached * boxArea(box)) / boxArea(moved.uncut);
+    kept.push({
+      ...instance,
+      box,
+      visibility: instance.visibility * shareLeft(instance, ofCorners, movement),
+      mask: instance.mask && movement.mask(instance.mask, instance),
+      keypoints: moveKeypoints(instance, movement, tally),
+    });
+  }
+  return kept;
+}

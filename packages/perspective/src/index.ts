@@ -1,0 +1,1 @@
+export { perspective, type PerspectiveOptions } from './perspective.js';
