@@ -5,12 +5,12 @@ import { inPython } from '../dist/languages/python.js';
 
 describe('an option in a message', () => {
   it.each([
-    ['set `clearCrowds: true`', 'set --clear-crowds', 'set data_options={"clearCrowds": True}'],
+    ['set `clearCrowds: true`', 'set --clear-crowds', 'set data_options={"clear_crowds": True}'],
     ["pass `split: 'val'`", 'pass --split val', 'pass split="val"'],
     ["use `onError: 'skip'`", 'use --on-error skip', 'use on_error="skip"'],
     ['a higher `memoryBudget`', 'a higher --memory-budget', 'a higher memory_budget'],
-    ['`whiteLevel: 4095`', '--white-level 4095', 'data_options={"whiteLevel": 4095}'],
-    ['a higher `maxBytes`', 'a higher --set maxBytes=...', 'a higher options={"maxBytes": ...}'],
+    ['`whiteLevel: 4095`', '--white-level 4095', 'data_options={"white_level": 4095}'],
+    ['a higher `maxBytes`', 'a higher --set maxBytes=...', 'a higher options={"max_bytes": ...}'],
     ["`masks: 'rle'`", '--masks rle', 'masks="rle"'],
     ['a file named `cat`', 'a file named `cat`', 'a file named `cat`'],
   ])('%s', (text, flags, python) => {

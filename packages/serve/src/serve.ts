@@ -5,7 +5,7 @@ import { type Message, openSender, receiveMessages } from './channel.js';
 import { isDescription, openDescribed, type OpenPath } from './described-dataset.js';
 import { Inspector, type InspectRequest } from './inspector.js';
 import { mapBack, type MapBackRequest } from './map-back.js';
-import { type Reword, rewordHeader } from './reword.js';
+import { type Reword, rewordHeader, type Wording } from './reword.js';
 import { type OpenRequest, type Reply, type Resolvers, Session } from './session.js';
 
 type Request = { readonly released: readonly number[] } & (
@@ -30,6 +30,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
   const inspector = new Inspector(openPath);
   let session: Session | undefined;
   let hasDataset = false;
+  let wording: Wording | undefined;
 
   async function answer(request: Request, payload: Uint8Array): Promise<Reply> {
     if (request.type === 'inspect') {
@@ -37,6 +38,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
       return inspector.answer(request.body);
     }
     if (request.type === 'open') {
+      wording = request.body.wording;
       const dataset: unknown = request.body.dataset;
       hasDataset = isDescription(dataset);
       // A Dataset has been opened once with its own options, so the loader's `onError` has nothing left to decide.
@@ -54,7 +56,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
   async function reply({ header, payload }: Message): Promise<void> {
     const failure = (error: unknown): Reply => ({ header: { error: serializeError(error) } });
     const answered = await answer(header as Request, payload).catch(failure);
-    await send(rewordHeader(answered.header, hasDataset ? rewordForDataset : reword), answered.payload);
+    await send(rewordHeader(answered.header, hasDataset ? rewordForDataset : reword, wording), answered.payload);
     answered.afterSending?.();
   }
 

@@ -2,6 +2,7 @@ import { type Dataset, MasklineError, type PipelineData, tensorsOf } from '@mask
 import type { CompactBatch } from '@maskline/core/engine';
 import type { Checkpoint, LoaderOptions } from '@maskline/loader';
 import { createLoaderFor, type FileBatch, type ServingLoader, type SharedFile } from '@maskline/loader/engine';
+import type { Wording } from './reword.js';
 import { loadSystemMemory } from './system-memory.js';
 
 /** How the program that serves finds what a request names. */
@@ -15,8 +16,9 @@ export interface OpenRequest {
   readonly pipeline?: string | PipelineData;
   /** A path, or the description of a dataset that Python holds as a value. */
   readonly dataset?: string | object;
-  /** Where relative paths start, if not in the working folder. */
-  readonly folder?: string | null;
+  /** Where relative paths start. */
+  readonly folder?: string;
+  readonly wording?: Wording;
   readonly dataOptions: object;
   /** Without a `timeout`, reads wait for ever. */
   readonly loader: Omit<LoaderOptions, 'dataset' | 'pipeline'>;

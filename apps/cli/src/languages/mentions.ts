@@ -24,7 +24,7 @@ function ownerOf(name: string): Mention['owner'] | undefined {
 }
 
 /** A simple literal, or else the text as it stands. */
-function parseValue(text: string): unknown {
+export function parseValue(text: string): unknown {
   const quoted = /^'(.*)'$/s.exec(text);
   if (quoted) return quoted[1];
   try {

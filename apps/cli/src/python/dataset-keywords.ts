@@ -1,10 +1,8 @@
 import { translate } from '../languages/mentions.js';
-import { inPython } from '../languages/python.js';
-
-const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+import { type About, inPython, snakeCase } from '../languages/python.js';
 
 /** As `inPython`, for a `maskline.Dataset`, whose data options are all keywords. */
-export function inDatasetKeywords(text: string, stage?: string): string {
+export function inDatasetKeywords(text: string, stage?: string, about?: About): string {
   const withKeywords = translate(
     text,
     ({ name, owner, value }) => {
@@ -15,5 +13,5 @@ export function inDatasetKeywords(text: string, stage?: string): string {
     stage,
   );
   // No stage, or a keyword that "must be" something would be translated a second time.
-  return inPython(withKeywords, stage === 'loader' || text.startsWith('onError') ? stage : undefined);
+  return inPython(withKeywords, stage === 'loader' || text.startsWith('onError') ? stage : undefined, about);
 }

@@ -2,12 +2,11 @@ from __future__ import annotations
 
 import copy
 import math
-import os
+import threading
 import time
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
-from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from ._arguments import (
@@ -25,20 +24,22 @@ from ._arguments import (
 )
 from ._batch import Batch
 from ._connection import Connection
-from ._delivery import Delivery, receive, snake_case
+from ._dataset import Dataset
+from ._delivery import Delivery, snake_case
 from ._errors import MasklineError, bad_option, describe
 from ._log import OncePerCode, warn
-from ._ranks import MOST_WORKERS, Ranks, host_cores, share_of_cores, spread_over_ranks
-from ._request import Dataset, Path, Step, data_request, may_import, pipeline_request, read_steps
-from ._segments import SEGMENT_BYTES
+from ._node_loader import NodeLoader
+from ._python_runner import PythonRunner, RunningBatch
+from ._python_step import Step, divide_steps
+from ._ranks import MOST_WORKERS, Ranks, spread_over_ranks
+from ._request import Path, data_request, pipeline_request, wording
+from ._threads import Threads
 
 if TYPE_CHECKING:
     import torch
 
     from ._device import Uploader
 
-# Beyond Node's prefetch: the batch being read, the one read ahead, and a few that the caller may hold.
-SPARE_SEGMENTS = 8
 MOST_PREFETCH = 1024
 MOST_RANKS = MOST_EPOCHS = 2**31
 
@@ -88,11 +89,11 @@ class Loader:
         rank = optional_integer("rank", rank, 0, MOST_RANKS)
         self._ranks = Ranks(rank, optional_integer("world_size", world_size, 1, MOST_RANKS), evaluation=evaluation)
         timeout = optional("timeout", timeout, SECONDS)
-        steps = None if transforms is None else read_steps(transforms)
+        steps = None if transforms is None else divide_steps(transforms)
         choice, overrides = pipeline_request(
             recipe=recipe, pipeline=pipeline, steps=steps, options=options, collate=collate, masks=masks
         )
-        self._options = overrides | given(
+        settings = overrides | given(
             evaluation=evaluation,
             batchSize=checked("batch_size", batch_size, INTEGER),
             seed=optional("seed", seed, INTEGER),
@@ -106,20 +107,24 @@ class Loader:
             timeout=None if timeout is None or timeout == math.inf else timeout * 1000,
             allowMismatch=optional("allow_mismatch", allow_mismatch, FLAG),
         )
-        self._request = choice | data_request(
+        data = data_request(
             dataset, images=images, format=format, split=split, data_options=data_options, on_error=on_error
         )
         # It may own files that Node reads.
         self._dataset = dataset
-        self._shares_memory = optional("shared_memory", shared_memory, FLAG)
+        shares_memory = optional("shared_memory", shared_memory, FLAG)
         compact = optional("compact", compact, FLAG)
         self._uploader = None if device is None else _create_uploader(device)
         if compact and self._uploader is None:
             raise bad_option("compact", "False without a device, since torch finishes such batches", compact)
         if compact is None:
             compact = self._uploader is not None and self._uploader.device.type != "cpu"
-        self._request["compact"] = compact
-        self._folder = os.getcwd()
+        self._compact = compact
+        self._functions = steps.in_python if steps else []
+        self._timeout = None if timeout is None else min(timeout, threading.TIMEOUT_MAX)
+        request = choice | data | {"loader": settings, "compact": compact or bool(self._functions)}
+        request["wording"] = wording(choice, steps, options=options, collate=collate, data_options=data_options)
+        self._node = NodeLoader(request, shares_memory=shares_memory)
 
         opened = self._open()
         self.workers: int = opened["workers"]
@@ -135,7 +140,7 @@ class Loader:
         self._epoch = 0
         # Whether a loop has taken some of this epoch's batches, but not all.
         self._epoch_begun = False
-        self._ahead: Future[Delivery] | None = None
+        self._ahead: Future[Delivery | RunningBatch] | None = None
         self._loop = object()
         self._log = OncePerCode()
         for finding in self.findings if self._ranks.place.rank == 0 else []:
@@ -218,25 +223,15 @@ class Loader:
         self._finalizer()
 
     def _open(self) -> dict[str, Any]:
-        # Node chooses the default, but its thread pool and the shared file must be sized before it starts.
-        most_workers = self._options["workers"] if "workers" in self._options else share_of_cores()
-        ahead = self._options.get("prefetch", 2 * most_workers + 1)
-        self._connection = Connection(
-            workers=most_workers,
-            has_pipeline_file=may_import(self._request.get("pipeline")),
-            segment_count=ahead + SPARE_SEGMENTS if self._shares_memory else 0,
-        )
-        self._finalizer = weakref.finalize(self, self._connection.close)
-        rank, world_size = self._ranks.place
-        loader = {**self._options, "rank": rank, "worldSize": world_size}
-        request = {**self._request, "cores": host_cores(), "loader": loader}
-        if file := self._connection.segments:
-            request["sharedFile"] = {"descriptor": file.descriptor, "count": file.count, "segmentBytes": SEGMENT_BYTES}
+        self._connection, self._threads = self._node.connect(), Threads()
+        self._finalizer = weakref.finalize(self, _close, self._connection, self._threads)
         try:
-            return self._connection.call("open", request)
+            opened = self._node.open(self._connection, self._ranks.place)
+            self._threads.start(max(opened["workers"], 1) if self._functions else 0)
         except BaseException:
             self.close()
             raise
+        return opened
 
     def _follow_ranks(self) -> None:
         """A process group may start after the loader is made, as it does under Lightning."""
@@ -251,8 +246,6 @@ class Loader:
         """Starts Node anew as another rank, at the same place in the epoch."""
         state, begun, length = self._checkpoint, self._epoch_begun, self._length
         self.close()
-        # Trainers may have changed the working folder since.
-        self._request["folder"] = self._folder if os.path.isdir(self._folder) else None
         opened = self._open()
         self.workers, self._length = opened["workers"], opened["length"]
         try:
@@ -286,7 +279,8 @@ class Loader:
         self._connection.expect_open()
         self._ahead = self._ahead or self._read_ahead()
         started = time.perf_counter()
-        delivery = self._ahead.result()
+        arrived = self._ahead.result()
+        delivery = arrived.wait(self._timeout) if isinstance(arrived, RunningBatch) else arrived
         self._waited_seconds += time.perf_counter() - started
         for code, warning in delivery.header["stats"]["warnings"].items():
             self._log.warn(code, warning["message"])
@@ -301,8 +295,9 @@ class Loader:
         self._epoch_begun = self._epoch == batch.epoch
         return batch
 
-    def _read_ahead(self) -> Future[Delivery]:
-        return self._connection.submit("read", {}, partial(receive, self._uploader))
+    def _read_ahead(self) -> Future[Delivery | RunningBatch]:
+        runner = PythonRunner(self._functions, self._threads, self._uploader, self._compact)
+        return self._connection.submit("read", {}, runner.start)
 
     def _seek(self, to: int | dict[str, Any]) -> None:
         try:
@@ -320,7 +315,15 @@ class Loader:
         self._epoch = checkpoint["epoch"]
         self._epoch_begun = False
         self._ahead = None
+        self._threads.cancel_waiting()
         self._loop = object()
+
+
+def _close(connection: Connection, threads: Threads) -> None:
+    try:
+        connection.close()
+    finally:
+        threads.close()
 
 
 def _create_uploader(device: str | torch.device) -> Uploader:

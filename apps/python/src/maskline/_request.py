@@ -4,20 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from ._arguments import NAME, PATH, Kind, checked, given, json_object, optional, with_camel_keys
-from ._errors import MasklineError, bad_option, describe
+from ._dataset import Dataset
+from ._errors import MasklineError, describe
+from ._python_step import USE, Steps, uses
 
 Path = str | os.PathLike[str]
-Step = Mapping[str, Any]
 
 PIPELINE_HEADER = {"format": "maskline-pipeline", "version": 1}
-
-
-@runtime_checkable
-class Dataset(Protocol):
-    def _describe(self) -> Any: ...
 
 
 def data_request(
@@ -36,8 +32,8 @@ def data_request(
     )
     others = with_camel_keys(json_object("data_options", data_options))
     if isinstance(dataset, Dataset):
-        for name in [*named, *(["data_options"] if others else [])]:
-            raise MasklineError("BAD_OPTION", f"a Dataset is already open; give {name} where you open it, not here")
+        if refused := ", ".join([*named, "data_options"] if others else named):
+            raise MasklineError("BAD_OPTION", f"a Dataset takes its options when it is made; leave out {refused}")
         source = dataset._describe()
     else:
         source = optional("dataset", dataset, Kind("a path or a maskline.Dataset", PATH.fits))
@@ -48,7 +44,7 @@ def pipeline_request(
     *,
     recipe: str | None,
     pipeline: Path | Mapping[str, Any] | None,
-    steps: list[Step] | None,
+    steps: Steps | None,
     options: Mapping[str, Any] | None,
     collate: Mapping[str, Any] | None,
     masks: str | None,
@@ -58,11 +54,11 @@ def pipeline_request(
     settings = json_object("options", options)
     output = _read_collate(collate, masks)
     if steps is not None:
-        for name in choice:
-            raise MasklineError("BAD_OPTION", f"give transforms or a {name}, not both")
+        if choice:
+            raise MasklineError("BAD_OPTION", f"give transforms or a {next(iter(choice))}, not both")
         if settings:
             raise MasklineError("BAD_OPTION", "options are a recipe's; with transforms, give them to a step or collate")
-        train = json_object("transforms", {"train": steps})
+        train = json_object("transforms", {"train": list(steps.in_node.values())})
         return {"pipeline": {**PIPELINE_HEADER, **train, "collate": output}}, {}
     if "hooks" in output:
         raise MasklineError("BAD_OPTION", "collate takes hooks only with transforms; a recipe or pipeline has its own")
@@ -70,25 +66,21 @@ def pipeline_request(
     return choice, {"options": settings if "pipeline" in choice else with_camel_keys(settings), "collate": output}
 
 
-def read_steps(transforms: object) -> list[Step]:
-    expected = "a list of steps, such as [T.flip(), T.resize(size=320)]"
-    if not isinstance(transforms, list | tuple):
-        raise bad_option("transforms", expected, transforms)
-    for index, step in enumerate(transforms):
-        if not isinstance(step, Mapping) or "use" not in step:
-            reason = f"transforms must be {expected}, but transforms[{index}] is {describe(step)}"
-            advice = "; call it if it is one of maskline.transforms, or else wrap it in T.python" * callable(step)
-            raise MasklineError("BAD_OPTION", reason + advice)
-    return [dict(step) for step in transforms]
-
-
-def may_import(pipeline: object) -> bool:
-    """Whether a pipeline may load the user's modules. As data, it names them as `specifier#export`."""
-    return isinstance(pipeline, str) or "#" in repr(pipeline)
+def wording(choice: dict[str, Any], steps: Steps | None, **arguments: Any) -> dict[str, Any]:
+    """What Node needs to name steps and options as the user wrote them."""
+    typed = [key for name, options in arguments.items() for key in json_object(name, options)]
+    pipeline = choice.get("pipeline")
+    # As data, a pipeline names the user's modules as `specifier#export`.
+    has_modules = isinstance(pipeline, str) or "#" in repr(pipeline)
+    return given(
+        typedKeys=typed, isRecipe=pipeline is None, hasModules=has_modules, stepPositions=steps and list(steps.in_node)
+    )
 
 
 def _read_pipeline(pipeline: object) -> Any:
     if isinstance(pipeline, Mapping) and pipeline.keys() & {"format", "train", "eval"}:
+        if uses(pipeline, USE):
+            raise MasklineError("BAD_PIPELINE", "a pipeline is JSON, and cannot hold T.python; use transforms")
         return json_object("pipeline", pipeline)
     return optional("pipeline", pipeline, Kind('a path, or a dict with "format", "version" and "train"', PATH.fits))
 
