@@ -51,15 +51,21 @@ def find_app() -> Path:
     raise MasklineError("NOT_BUILT", "the Node side is not built; run `npm install && npm run build` in the checkout")
 
 
+def node_command(*, has_pipeline_file: bool) -> list[str]:
+    """Node and its flags, for a script to follow."""
+    node, version = find_node()
+    flags = ["--import", (find_app() / "bundled-imports.js").as_uri()] if has_pipeline_file else []
+    if address_space_is_limited() and ((20, 15) <= version < (21,) or version >= (22, 2)):
+        # With its trap handler, WebAssembly reserves 20 GB a thread.
+        flags.append("--disable-wasm-trap-handler")
+    return [node, *flags]
+
+
 class NodeProcess:
     """It ends when `requests` closes, which the system also sees to if Python is killed."""
 
     def __init__(self, *, workers: int, has_pipeline_file: bool, shared_descriptor: int | None) -> None:
-        (node, version), app = find_node(), find_app()
-        flags = ["--import", (app / "bundled-imports.js").as_uri()] if has_pipeline_file else []
-        if address_space_is_limited() and ((20, 15) <= version < (21,) or version >= (22, 2)):
-            # With its trap handler, WebAssembly reserves 20 GB a thread.
-            flags.append("--disable-wasm-trap-handler")
+        command = [*node_command(has_pipeline_file=has_pipeline_file), str(find_app() / "main.js")]
         # Decoding runs in libuv's pool, whose size is fixed at the start.
         environment = {"UV_THREADPOOL_SIZE": str(min(max(2 * workers, 4), 128)), **os.environ}
         reading, writing = os.pipe()
@@ -68,7 +74,7 @@ class NodeProcess:
             _enlarge(reading)
             inherited = [descriptor for descriptor in (writing, shared_descriptor) if descriptor is not None]
             self._process = subprocess.Popen(
-                [node, *flags, str(app / "main.js"), str(writing if PASSES_DESCRIPTORS else 1)],
+                [*command, str(writing if PASSES_DESCRIPTORS else 1)],
                 bufsize=0,
                 env=environment,
                 stdin=subprocess.PIPE,
