@@ -2,6 +2,7 @@ import { endPosition, peek, peekPast, positionOf, unstuff } from './bit-stream';
 import { BLOCK, offsetOfStep, setCoefficient } from './block';
 import { Component } from './component';
 import { advanceOf, END_OF_BLOCK, Entry, entryAt, findLongCode, signedValue, TOO_LONG } from './huffman-table';
+import { leapAt } from './leaps';
 
 export const DAMAGED = -1;
 const LAST_STEP = 63;
@@ -24,11 +25,8 @@ function longCode(table: usize, entry: Entry, bits: u64): i32 {
   return entry.firstBits ? ((<i32>entry.firstBits) << 8) | entry.firstAdvance : findLongCode(table, bits);
 }
 
-/** Reads one block's coefficients into BLOCK. Returns how far along the zigzag they may reach, or DAMAGED. */
-export function readBlock(component: Component): i32 {
-  let position = cursor;
-  let bits = peek(position);
-
+/** Moves the component's predictor to the next block's DC value. Returns the number of bits used, or DAMAGED. */
+function readDc(component: Component, bits: u64): i32 {
   const dc = entryAt(component.dcTable, bits);
   let used = <i32>dc.bits;
   let difference = <i32>dc.firstValue;
@@ -38,9 +36,55 @@ export function readBlock(component: Component): i32 {
     difference = signedValue(bits << u64(code >> 8), code & 15);
     used = (code >> 8) + (code & 15);
   }
-  const level = component.predictor + difference;
-  component.predictor = level;
-  store<i16>(BLOCK, level);
+  component.predictor += difference;
+  return used;
+}
+
+/** Passes over one block. False where `readBlock` would find it damaged. */
+export function skipBlock(component: Component): bool {
+  let position = cursor;
+  let used = inline.always(readDc(component, peek(position)));
+  if (used == DAMAGED) return false;
+
+  const table = component.acTable;
+  let step = 0;
+  do {
+    let leap = leapAt(table, peekPast(position, used));
+    position -= used;
+    let advance = <i32>leap.advance;
+    used = leap.bits;
+    while (step + advance < LAST_STEP) {
+      leap = leapAt(table, peekPast(position, used));
+      step += advance;
+      position -= used;
+      advance = leap.advance;
+      used = leap.bits;
+    }
+    if (advance >= END_OF_BLOCK && step + advance - END_OF_BLOCK < LAST_STEP) break;
+
+    // Near the end of a full block, a leap may reach into the next one.
+    advance = leap.firstAdvance;
+    used = leap.firstBits;
+    if (used == 0) {
+      const code = findLongCode(table, peek(position));
+      if (code == 0) return false;
+      advance = advanceOf(code & 255);
+      used = (code >> 8) + (code & 15);
+      if (advance == END_OF_BLOCK) break;
+    }
+    step += advance;
+  } while (step < LAST_STEP);
+  cursor = position - used;
+  return step <= LAST_STEP;
+}
+
+/** Reads one block's coefficients into BLOCK. Returns how far along the zigzag they may reach, or DAMAGED. */
+export function readBlock(component: Component): i32 {
+  let position = cursor;
+  let bits = peek(position);
+  let used = inline.always(readDc(component, bits));
+  if (used == DAMAGED) return DAMAGED;
+  store<i16>(BLOCK, component.predictor);
   bits <<= <u64>used;
   position -= used;
 

@@ -1,7 +1,7 @@
 // A table is indexed by the next LOOKAHEAD bits. An entry holds up to two whole coefficients, signs included.
 
 export const LOOKAHEAD = 10;
-const ENTRIES = 1 << LOOKAHEAD;
+export const ENTRIES = 1 << LOOKAHEAD;
 const ENTRY_BYTES = 8;
 
 /** As an advance: the block ends here. */

@@ -1,6 +1,6 @@
 import { reserve } from './arena';
 import { componentAt } from './component';
-import { DAMAGED, ranPastEnd, readBlock, startInterval } from './entropy';
+import { DAMAGED, ranPastEnd, readBlock, skipBlock, startInterval } from './entropy';
 import { inverseDct, takeOverflow } from './idct';
 
 const FIRST_RESTART = 0xd0;
@@ -29,14 +29,35 @@ function restartAt(data: usize): void {
   for (let index = 0; index < componentCount; index++) componentAt(index).predictor = 0;
 }
 
-/** Decodes a row of MCUs into the components' planes. False if the data is damaged. */
-export function readMcuRow(row: i32, mcusAcross: i32): bool {
-  for (let column = 0; column < mcusAcross; column++) {
-    if (mcusToRestart == 0) {
-      if (<i32>load<u8>(nextMarker, 1) != FIRST_RESTART + (restarts++ & 7)) return false;
-      restartAt(nextMarker + 2);
+/** False if a restart marker is due, and is not there. */
+function startMcu(): bool {
+  if (mcusToRestart == 0) {
+    if (<i32>load<u8>(nextMarker, 1) != FIRST_RESTART + (restarts++ & 7)) return false;
+    restartAt(nextMarker + 2);
+  }
+  mcusToRestart--;
+  return true;
+}
+
+/** Passes over MCUs. False if the data is damaged. */
+export function skipMcus(count: i32): bool {
+  for (; count > 0; count--) {
+    if (!inline.always(startMcu())) return false;
+    for (let index = 0; index < componentCount; index++) {
+      const component = componentAt(index);
+      for (let blocks = component.blocksAcross * component.blocksDown; blocks > 0; blocks--) {
+        if (!skipBlock(component)) return false;
+      }
     }
-    mcusToRestart--;
+    if (ranPastEnd()) return false;
+  }
+  return true;
+}
+
+/** Decodes MCUs into a row of the components' planes, from its start. False if the data is damaged. */
+export function readMcus(row: i32, count: i32): bool {
+  for (let column = 0; column < count; column++) {
+    if (!inline.always(startMcu())) return false;
     for (let index = 0; index < componentCount; index++) {
       const component = componentAt(index);
       const size = component.blockSize;

@@ -1,7 +1,9 @@
-import { chain, type EncodedPicture, IDENTITY, invert, type Matrix, scaling, type Size } from '@maskline/core';
+import { chain, IDENTITY, invert, moveBox, scaling } from '@maskline/core';
+import type { Box, EncodedPicture, Matrix, Size } from '@maskline/core';
 import type { AllocatePixels, PixelPool } from '../memory/pixel-pool.js';
 import type { Platform } from '../platform.js';
 import { decodeBmp } from './bmp.js';
+import { type Coverage, NO_PART } from './coverage.js';
 import type { Decoded, Rgb, Shrink } from './decoded.js';
 import { readHeader } from './header.js';
 import type { Header } from './image-info.js';
@@ -22,6 +24,8 @@ export interface Decoders {
 export interface FileJob {
   readonly picture: EncodedPicture;
   readonly shrink: Shrink;
+  /** Read when the file is there. Default: the whole picture. */
+  readonly coverage?: Coverage;
   /** Takes from the pool. */
   readonly allocate: AllocatePixels;
   /** Hears how far the file will really be reduced, before it is decoded. It may throw. */
@@ -37,7 +41,7 @@ export interface FreshDecode {
   readonly milliseconds: number;
 }
 
-type StoredRgb = Rgb & { readonly shrink?: Shrink };
+type StoredRgb = Rgb & { readonly shrink?: Shrink; readonly isPartial?: boolean };
 
 export function decodeFile(decoders: Decoders, job: FileJob): Promise<FreshDecode> {
   return decoders.files.withContent(job.picture.file, (bytes) => decodeContent(decoders, bytes, job), {
@@ -49,12 +53,17 @@ async function decodeContent(decoders: Decoders, bytes: Uint8Array, job: FileJob
   const header = await readHeader(decoders.platform.codecs, bytes);
   const { orientation, warnings } = planDecode(header, job.picture);
   const started = performance.now();
-  const pending = decodeStored(decoders, bytes, header, job);
+  // Only the inverse DCT finds levels so wild that the platform must decode the file, and it does so at full size.
+  // So whether a picture is reduced would depend on the part.
+  const part = job.shrink === 1 ? job.coverage?.part : undefined;
+  const pending = decodeStored(decoders, bytes, header, job, part && storedPart(part, header, orientation));
+  const isPartial = !(pending instanceof Promise) && pending.isPartial;
+  if (isPartial) job.coverage?.fix();
   // Any wait would let other files' decodes into this one's time.
   const stored = pending instanceof Promise ? await pending : pending;
   const toPicture = (stored.shrink ?? 1) > 1 ? enlarging(stored, header, orientation) : IDENTITY;
   try {
-    const { width, height, data } = orient(stored, orientation, job.allocate);
+    const { width, height, data } = orient(stored, orientation, job.allocate, isPartial ? part : undefined);
     return { decoded: { width, height, data, toPicture, warnings }, milliseconds: performance.now() - started };
   } finally {
     if (orientation !== 1) decoders.pool.give(stored.data);
@@ -66,17 +75,23 @@ function decodeStored(
   bytes: Uint8Array,
   header: Header,
   { picture, shrink, allocate, approve }: FileJob,
+  part?: Box,
 ): StoredRgb | Promise<StoredRgb> {
   let taken: Uint8Array | undefined;
-  const baseline = jpeg.decode(bytes, shrink, (byteLength, reduction) => {
+  const take = (byteLength: number, reduction: Shrink): Uint8Array => {
     approve?.(reduction);
     return (taken = allocate(byteLength));
-  });
+  };
+  const baseline = jpeg.decode(bytes, shrink, take, part);
   if (baseline) return baseline;
   if (taken) pool.give(taken);
   approve?.(1);
   if (header.format === 'bmp') return decodeBmp({ codecs, memory }, bytes, allocate);
   return decodeOtherFormat({ codecs, pool, allocate }, bytes, header, picture.whiteLevel);
+}
+
+function storedPart(part: Box, stored: Size, orientation: number): Box {
+  return part[0] < part[2] ? moveBox(invert(orientationMatrix(stored, orientation)), part) : NO_PART;
 }
 
 /** Reduced pixels start at the stored top left, so their overhang ends up on whichever side the orientation puts it. */

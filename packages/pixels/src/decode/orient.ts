@@ -1,4 +1,4 @@
-import { chain, IDENTITY, invert, type Matrix, mirrorX, mirrorY, movePoint, type Size } from '@maskline/core';
+import { type Box, chain, IDENTITY, invert, type Matrix, mirrorX, mirrorY, movePoint, type Size } from '@maskline/core';
 import type { AllocatePixels } from '../memory/pixel-pool.js';
 import type { Rgb } from './decoded.js';
 
@@ -21,7 +21,8 @@ export function orientationMatrix(stored: Size, orientation: number): Matrix {
   );
 }
 
-export function orient(stored: Rgb, orientation: number, allocate: AllocatePixels): Rgb {
+/** With a `part` of the upright picture, the rest may hold anything. */
+export function orient(stored: Rgb, orientation: number, allocate: AllocatePixels, part?: Box): Rgb {
   if (orientation === 1) return stored;
   const { width, height } = orientedSize(stored, orientation);
   const toStored = invert(orientationMatrix(stored, orientation));
@@ -33,11 +34,12 @@ export function orient(stored: Rgb, orientation: number, allocate: AllocatePixel
   const [stepX, stepY] = [sourceOffset(1, 0) - origin, sourceOffset(0, 1) - origin];
 
   const data = allocate(width * height * 3);
-  for (let top = 0; top < height; top += TILE) {
-    for (let left = 0; left < width; left += TILE) {
-      for (let y = top; y < Math.min(top + TILE, height); y++) {
+  const [x1, y1, x2, y2] = part ?? [0, 0, width, height];
+  for (let top = y1; top < y2; top += TILE) {
+    for (let left = x1; left < x2; left += TILE) {
+      for (let y = top; y < Math.min(top + TILE, y2); y++) {
         const from = origin + y * stepY + left * stepX;
-        copyPixels(stored.data, from, stepX, data, (y * width + left) * 3, Math.min(TILE, width - left));
+        copyPixels(stored.data, from, stepX, data, (y * width + left) * 3, Math.min(TILE, x2 - left));
       }
     }
   }

@@ -1,7 +1,8 @@
-import type { EncodedPicture } from '@maskline/core';
+import type { Box, EncodedPicture } from '@maskline/core';
 import type { PictureCache } from '@maskline/core/engine';
 import { type IdleBuffer, roundedSize } from '../memory/pixel-pool.js';
 import { cacheKey, type DecodeCache } from './cache.js';
+import { Coverage, wholeOf } from './coverage.js';
 import { decodeFile, type Decoders, type FileJob } from './decode-file.js';
 import type { Decoded, Shrink } from './decoded.js';
 import { namingFile } from './image-errors.js';
@@ -9,6 +10,8 @@ import { namingFile } from './image-errors.js';
 export interface Wanted {
   readonly picture: EncodedPicture;
   readonly shrink: Shrink;
+  /** The whole pixels that will be read, at full size. The others may hold anything. Default: all. */
+  readonly part?: Box;
 }
 
 export interface DecodeTerms extends Pick<FileJob, 'approve' | 'inBackground'> {
@@ -36,6 +39,7 @@ export class SharedDecode {
   constructor(
     start: (shared: SharedDecode) => Promise<Decoded>,
     readonly mayEscape: boolean,
+    readonly coverage: Coverage,
     private readonly siblings: Map<Shrink, SharedDecode>,
     private readonly shrink: Shrink,
   ) {
@@ -56,6 +60,8 @@ export const declaredBytes = ({ width, height }: EncodedPicture, shrink: number)
 /** Only some files can be reduced, so room is taken for the full size until the pixels are there. */
 const reservedBytes = (picture: EncodedPicture): number => roundedSize(declaredBytes(picture, 1));
 
+const partOf = ({ picture, part }: Wanted): Box => part ?? wholeOf(picture);
+
 /** Lends decoded pictures, so that all layers and views of one picture object share a decode. */
 export class SharedDecodes {
   /** The room that borrowed pictures take, those on their way included. */
@@ -65,12 +71,13 @@ export class SharedDecodes {
   constructor(private readonly decoders: Decoders) {}
 
   /** The new memory that borrowing would take. */
-  missingBytes({ picture, shrink }: Wanted): number {
-    return this.known.get(picture)?.has(shrink) ? 0 : reservedBytes(picture);
+  missingBytes(wanted: Wanted): number {
+    return this.find(wanted) ? 0 : reservedBytes(wanted.picture);
   }
 
   borrow(wanted: Wanted, terms: DecodeTerms): SharedDecode {
-    const shared = this.known.get(wanted.picture)?.get(wanted.shrink) ?? this.begin(wanted, terms);
+    const shared = this.find(wanted) ?? this.begin(wanted, terms);
+    shared.coverage.include(partOf(wanted));
     if (shared.borrowers++ === 0) this.borrowedBytes += shared.bytes;
     if (shared.idle) this.decoders.pool.markUsed(shared.idle);
     shared.idle = undefined;
@@ -105,6 +112,11 @@ export class SharedDecodes {
     return decoded;
   }
 
+  private find(wanted: Wanted): SharedDecode | undefined {
+    const shared = this.known.get(wanted.picture)?.get(wanted.shrink);
+    return shared?.coverage.canInclude(partOf(wanted)) ? shared : undefined;
+  }
+
   private begin(wanted: Wanted, terms: DecodeTerms): SharedDecode {
     const { picture, shrink } = wanted;
     const byShrink = this.known.get(picture) ?? new Map<Shrink, SharedDecode>();
@@ -116,18 +128,22 @@ export class SharedDecodes {
         shared.forget();
         throw error;
       });
-    return new SharedDecode(start, terms.mayEscape, byShrink, shrink);
+    // A cache may keep the pixels. And where one view has outgrown the part that was decoded, more views may follow.
+    const isWhole = terms.cache !== undefined || byShrink.has(shrink);
+    const coverage = new Coverage(isWhole ? wholeOf(picture) : partOf(wanted));
+    return new SharedDecode(start, terms.mayEscape, coverage, byShrink, shrink);
   }
 
   private async fill(shared: SharedDecode, { picture, shrink }: Wanted, terms: DecodeTerms): Promise<Decoded> {
     const { pool } = this.decoders;
     const { cache, mayEscape, approve, inBackground } = terms;
+    const { coverage } = shared;
     const key = cache && cacheKey(picture, shrink);
     const allocate = (byteLength: number): Uint8Array => (mayEscape ? pool.takeNew(byteLength) : pool.take(byteLength));
     const cached = key && cache.get(key);
     if (cached) return (shared.decoded = cached);
     shared.bytes = reservedBytes(picture);
-    const work = decodeFile(this.decoders, { picture, shrink, allocate, approve, inBackground });
+    const work = decodeFile(this.decoders, { picture, shrink, coverage, allocate, approve, inBackground });
     const { decoded, milliseconds } = await namingFile(picture.file, work);
     shared.buffer = decoded.data.buffer;
     shared.milliseconds = milliseconds;

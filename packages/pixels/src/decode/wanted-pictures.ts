@@ -1,11 +1,15 @@
 import { type ErrorPlace, type Layer, MasklineError, type PictureLayer, placeOf, type Sample } from '@maskline/core';
+import type { Box } from '@maskline/core';
 import { describeBytes } from '@maskline/core/engine';
+import { enclosing, NO_PART } from './coverage.js';
 import type { Shrink } from './decoded.js';
 import { declaredBytes, type Wanted } from './shared-decodes.js';
+import { shownPart } from './shown-part.js';
 
 /** One decode that a sample needs. */
 export interface WantedPicture extends Wanted {
   readonly layers: PictureLayer[];
+  part: Box;
   /** For its errors. */
   readonly place: ErrorPlace;
 }
@@ -36,13 +40,16 @@ export function wantedPictures(
     if (picture.kind === 'raw') continue;
     const shrink = reduced ? allowedShrink(layer) : 1;
     const same = wanted.find((other) => other.picture === picture && other.shrink === shrink);
-    if (same) same.layers.push(layer);
-    else wanted.push({ picture, shrink, layers: [layer], place: layer.origin ?? placeOf(sample) });
+    const part = shownPart(layer);
+    if (same) {
+      same.layers.push(layer);
+      same.part = enclosing(same.part, part);
+    } else wanted.push({ picture, shrink, part, layers: [layer], place: layer.origin ?? placeOf(sample) });
   }
   const { picture } = sample.source;
   // A broken file fails whatever the crop, even one that shows none of it.
   if (picture.kind !== 'raw' && !sound.has(picture) && !wanted.some((other) => other.picture === picture)) {
-    wanted.push({ picture, shrink: reduced ? 8 : 1, layers: [], place: placeOf(sample) });
+    wanted.push({ picture, shrink: reduced ? 8 : 1, part: NO_PART, layers: [], place: placeOf(sample) });
   }
   return wanted;
 }
