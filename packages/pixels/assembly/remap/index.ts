@@ -1,10 +1,15 @@
-// Bilinear samples of an RGB picture by a mesh, a row at a time. Each pass may write up to three values past its end.
+// Bilinear samples of an RGB picture by a mesh, a row at a time. Each pass may write a vector past its end.
+import { keep, rounded, ROUNDER } from '../constants';
 
 /** The fill colour lies this far before the picture, where a pixel that shows nothing reads it. */
 const FILL_OFFSET = 4;
 
-/** Levels are blended with this many bits of fraction. */
-const FINE_BITS: i16 = 7;
+// The bits of a weight.
+const DOWN_BITS = 8;
+const ACROSS_BITS = 14;
+
+/** From four pixels of four bytes to four of three. */
+const PACKED = memory.data<i8>([0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1], 16);
 
 export function heapBase(): usize {
   return __heap_base;
@@ -42,13 +47,15 @@ function below(node: usize, share: v128): v128 {
   return f32x4.add(upper, f32x4.mul(f32x4.sub(v128.load64_zero(node, 8), upper), share));
 }
 
-/** Replaces each x by the offset of its top left tap, and each y by two weights of 15 bits: across, then down. */
-export function planRow(xs: usize, ys: usize, count: usize, width: i32, height: i32): void {
+/** For each four pixels, 48 bytes: the offsets of their top left taps, their left and right weights, and their lower ones. */
+export function planRow(plan: usize, xs: usize, ys: usize, count: usize, width: i32, height: i32): void {
   const zero = f32x4.splat(0);
-  const half = f32x4.splat(0.5);
-  const unit = f32x4.splat(32767);
-  // Adding 2^23 leaves a small whole number in the low bits, for less than a conversion costs.
-  const rounder = f32x4.splat(8388608);
+  const half = keep(0.5);
+  const rounder = keep(ROUNDER);
+  const acrossUnit = keep(<f32>(1 << ACROSS_BITS));
+  const downUnit = keep(<f32>(1 << DOWN_BITS));
+  const whole = rounded(acrossUnit, rounder);
+  const fill = rounded(keep(<f32>-FILL_OFFSET), rounder);
   const right = f32x4.splat(<f32>width);
   const bottom = f32x4.splat(<f32>height);
   const lastX = f32x4.splat(<f32>(width - 1));
@@ -58,38 +65,48 @@ export function planRow(xs: usize, ys: usize, count: usize, width: i32, height: 
     const x = v128.load(xs);
     const y = v128.load(ys);
     const shows = v128.and(f32x4.ge(f32x4.pmin(x, y), zero), v128.and(f32x4.lt(x, right), f32x4.lt(y, bottom)));
-    const column = f32x4.pmin(f32x4.pmax(f32x4.sub(x, half), zero), lastX);
-    const row = f32x4.pmin(f32x4.pmax(f32x4.sub(y, half), zero), lastY);
+    const column = v128.and(f32x4.pmin(f32x4.pmax(f32x4.sub(x, half), zero), lastX), shows);
+    const row = v128.and(f32x4.pmin(f32x4.pmax(f32x4.sub(y, half), zero), lastY), shows);
     const left = f32x4.floor(column);
     const top = f32x4.floor(row);
-    const pixel = i32x4.add(i32x4.mul(i32x4.trunc_sat_f32x4_s(top), i32x4.splat(width)), i32x4.trunc_sat_f32x4_s(left));
-    const across = i32x4.sub(f32x4.add(f32x4.mul(f32x4.sub(column, left), unit), rounder), rounder);
-    const down = i32x4.shl(f32x4.add(f32x4.mul(f32x4.sub(row, top), unit), rounder), 16);
-    v128.store(xs, v128.bitselect(i32x4.add(pixel, i32x4.add(pixel, pixel)), i32x4.splat(-FILL_OFFSET), shows));
-    v128.store(ys, v128.and(v128.or(across, down), shows));
+    const pixel = i32x4.add(i32x4.mul(rounded(top, rounder), i32x4.splat(width)), rounded(left, rounder));
+    const across = rounded(f32x4.mul(f32x4.sub(column, left), acrossUnit), rounder);
+    v128.store(plan, v128.or(i32x4.add(pixel, i32x4.add(pixel, pixel)), v128.andnot(fill, shows)));
+    v128.store(plan, v128.or(i32x4.sub(whole, across), i32x4.shl(across, 16)), 16);
+    v128.store(plan, rounded(f32x4.mul(f32x4.sub(row, top), downUnit), rounder), 32);
+    plan += 48;
     xs += 16;
     ys += 16;
   } while (xs < end);
 }
 
-function blend(from: v128, to: v128, weight: v128): v128 {
-  return i16x8.add(from, i16x8.q15mulr_sat_s(i16x8.sub(to, from), weight));
+/** Red, green, blue and a spare, as i32 with one bit of fraction. `plan` points at the pixel's offset. */
+function samplePixel(plan: usize, rgb: usize, below: usize): v128 {
+  const offset = load<i32>(plan);
+  const upper = v128.load8x8_u(rgb + offset);
+  const way = i16x8.mul(i16x8.sub(v128.load8x8_u(below + offset), upper), v128.load16_splat(plan, 32));
+  // Halved, since the dot product is signed.
+  const pair = i16x8.shr_u(i16x8.add(i16x8.shl(upper, DOWN_BITS), way), 1);
+  const second = v128.shuffle<i16>(pair, pair, 3, 4, 5, 6, 7, 0, 1, 2);
+  const byChannel = v128.shuffle<i16>(pair, second, 0, 8, 1, 9, 2, 10, 3, 11);
+  return i32x4.shr_u(i32x4.dot_i16x8_s(byChannel, v128.load32_splat(plan, 16)), DOWN_BITS + ACROSS_BITS - 2);
 }
 
 /** The row after the picture's last must be readable. */
-export function sampleRow(out: usize, offsets: usize, weights: usize, count: usize, rgb: usize, rowBytes: usize): void {
-  const half = i16x8.splat(1 << (FINE_BITS - 1));
+export function sampleRow(out: usize, plan: usize, count: usize, rgb: usize, rowBytes: usize): void {
+  const order = v128.load(PACKED);
+  const zero = i16x8.splat(0);
+  const below = rgb + rowBytes;
   const end = out + 3 * count;
   do {
-    const tap = rgb + load<i32>(offsets);
-    const upper = i16x8.shl(v128.load8x8_u(tap), FINE_BITS);
-    const lower = i16x8.shl(v128.load8x8_u(tap + rowBytes), FINE_BITS);
-    const pair = inline.always(blend(upper, lower, v128.load16_splat(weights, 2)));
-    const second = v128.shuffle<i16>(pair, pair, 3, 4, 5, 6, 7, 0, 1, 2);
-    const levels = i16x8.shr_u(i16x8.add(inline.always(blend(pair, second, v128.load16_splat(weights))), half), FINE_BITS);
-    v128.store32_lane(out, i8x16.narrow_i16x8_u(levels, levels), 0);
-    out += 3;
-    offsets += 4;
-    weights += 4;
+    const a = inline.always(samplePixel(plan, rgb, below));
+    const b = inline.always(samplePixel(plan + 4, rgb, below));
+    const first = i16x8.avgr_u(i16x8.narrow_i32x4_s(a, b), zero);
+    const c = inline.always(samplePixel(plan + 8, rgb, below));
+    const d = inline.always(samplePixel(plan + 12, rgb, below));
+    const last = i16x8.avgr_u(i16x8.narrow_i32x4_s(c, d), zero);
+    v128.store(out, i8x16.swizzle(i8x16.narrow_i16x8_u(first, last), order));
+    out += 12;
+    plan += 48;
   } while (out < end);
 }

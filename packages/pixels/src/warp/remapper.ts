@@ -32,18 +32,19 @@ export class Remapper {
       mesh.nodes.byteLength,
       lineBytes,
       lineBytes,
+      3 * lineBytes,
       outBytes,
     ];
     const kernels = this.wasm.forJob(lengths.reduce((sum, length) => sum + length));
-    const [, rgb, nodes, xs, ys, out] = layOut(kernels, lengths);
+    const [, rgb, nodes, xs, ys, plan, out] = layOut(kernels, lengths);
     const bytes = new Uint8Array(kernels.memory.buffer);
     bytes.set(fill.map(Math.round), rgb - FILL_OFFSET);
     bytes.set(picture.data, rgb);
     new Float32Array(bytes.buffer, nodes).set(mesh.nodes);
     for (let y = 0; y < height; y++) {
       kernels.placeRow(xs, ys, nodes + 8 * Math.floor(y / step), 8 * (rows + 1), columns, step, (y % step) / step);
-      kernels.planRow(xs, ys, width, picture.width, picture.height);
-      kernels.sampleRow(out + 3 * width * y, xs, ys, width, rgb, rowBytes);
+      kernels.planRow(plan, xs, ys, width, picture.width, picture.height);
+      kernels.sampleRow(out + 3 * width * y, plan, width, rgb, rowBytes);
     }
     const data = picture.data.length === outBytes ? picture.data : new Uint8Array(outBytes);
     data.set(bytes.subarray(out, out + outBytes));
