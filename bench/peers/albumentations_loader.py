@@ -8,10 +8,13 @@ import numpy as np
 import torch
 from batching import Example, serve_batches
 from pycocotools.coco import COCO
-from timing import ANNOTATIONS, IMAGES, JOB, MEAN, STD
+from timing import ANNOTATIONS, IMAGES, JOB
+from typical_pipeline import typical_pipeline, with_boxes
 
 
 def pipeline(portrait: bool) -> Any:
+    if JOB["geometry"] == "typical":
+        return typical_pipeline()
     geometry = {
         "mask-rcnn": [A.LongestMaxSize(max_size_hw=(1333, 800) if portrait else (800, 1333))],
         "lsj": [
@@ -20,8 +23,7 @@ def pipeline(portrait: bool) -> Any:
         ],
         "square": [A.Resize(550, 550)],
     }[JOB["geometry"]]
-    boxes = A.BboxParams("coco", label_fields=["kept"], clip=True, filter_invalid_bboxes=True)
-    return A.Compose([A.HorizontalFlip(), *geometry, A.Normalize(MEAN, STD)], bbox_params=boxes)
+    return with_boxes([A.HorizontalFlip(), *geometry])
 
 
 class Instances:

@@ -9,8 +9,9 @@ import type { Contender } from './workloads.js';
 
 export const beside = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
+const SETTINGS = { PYTHONPATH: beside('../../apps/python/src'), NO_ALBUMENTATIONS_UPDATE: '1' };
+
 const PEER_SETTINGS = {
-  NO_ALBUMENTATIONS_UPDATE: '1',
   // Lets glibc reuse large blocks, which spares the peers most page faults.
   MALLOC_MMAP_THRESHOLD_: String(2 ** 30),
   MALLOC_TRIM_THRESHOLD_: String(2 ** 31),
@@ -31,7 +32,7 @@ export async function startContender(contender: Contender, common: Partial<Job>)
     ...(python ? [venvPython(), beside(`../peers/${script}`)] : [process.execPath, beside(`maskline/${script}`)]),
     JSON.stringify({ ...common, workers: pinned ? 1 : availableParallelism(), ...job }),
   ];
-  const env = { ...process.env, PYTHONPATH: beside('../../apps/python/src'), ...(isPeer && PEER_SETTINGS) };
+  const env = { ...process.env, ...SETTINGS, ...(isPeer && PEER_SETTINGS) };
   const child = spawn(command, args, { env, stdio: ['pipe', 'pipe', 'inherit'] });
   const lines: AsyncIterator<string> = createInterface(child.stdout)[Symbol.asyncIterator]();
 

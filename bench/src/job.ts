@@ -14,7 +14,7 @@ export interface Job {
   readonly memory?: 'transferred' | 'shared' | 'read-only';
   readonly reducedDecode?: boolean;
   readonly cacheBytes?: number;
-  /** For mask operations. */
+  /** For mask operations and single transforms. */
   readonly operation?: string;
 }
 

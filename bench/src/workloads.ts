@@ -26,6 +26,24 @@ const PEERS = {
   'DALI (CPU)': 'dali_loader.py',
 };
 
+/** Ours, and its counterpart in Albumentations. */
+const SINGLE_TRANSFORMS = {
+  brightnessContrast: 'RandomBrightnessContrast',
+  hsvShifts: 'HueSaturationValue',
+  gamma: 'RandomGamma',
+  gaussianNoise: 'GaussNoise',
+  motionBlur: 'MotionBlur',
+  boxBlur: 'Blur',
+  medianBlur: 'MedianBlur',
+  sharpen: 'Sharpen',
+  clahe: 'CLAHE',
+  recompress: 'ImageCompression',
+  eraseHoles: 'CoarseDropout',
+  perspective: 'Perspective',
+};
+
+export type SingleTransform = keyof typeof SINGLE_TRANSFORMS;
+
 const loader = (job: Partial<Job>): Contender => ({ script: 'loader.js', job });
 const dense = (geometry: string): Partial<Job> => ({ geometry, masks: 'dense' });
 
@@ -52,6 +70,14 @@ export const COMPARISONS: readonly Comparison[] = [
   ...beside('square, boxes only', { geometry: 'square', masks: 'none' }, { 'DALI (CPU)': 2 }),
   ...beside('mosaic, dense masks', dense('mosaic'), { 'tuned OpenCV': 2 }),
   ...beside('16 crops of an image', { geometry: 'crops', masks: 'none' }, { torchvision: 3 }),
+  {
+    workload: 'from_albumentations, dense masks',
+    ours: { script: 'maskline_client.py', job: dense('typical') },
+    against: 'Albumentations',
+    theirs: { script: PEERS.Albumentations, job: dense('typical') },
+    target: 4,
+    charted: true,
+  },
   { workload: 'square, uint8, runs', ours: loader(lean), against: 'decode alone', theirs: decodeAlone, target: 0.75 },
   { workload: 'decode alone', ours: decodeAlone, against: 'OpenCV', theirs: { script: 'opencv_decode.py', job: {} } },
   ...(['rle', 'dense'] as const).map((masks) => ({
@@ -70,6 +96,13 @@ export const COMPARISONS: readonly Comparison[] = [
       target: 1,
     }),
   ),
+  ...Object.entries(SINGLE_TRANSFORMS).map(([ours, theirs]) => ({
+    workload: `${ours} on one image`,
+    ours: { script: 'transform.js', job: { operation: ours }, pinned: true },
+    against: 'Albumentations',
+    theirs: { script: 'albumentations_transform.py', job: { operation: theirs }, pinned: true },
+    target: 0.5,
+  })),
   {
     workload: 'mask-rcnn, dense masks',
     ours: loader(dense('mask-rcnn')),
