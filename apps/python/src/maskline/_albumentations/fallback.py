@@ -40,7 +40,7 @@ def changes_only_pixels(leaf: Node) -> bool:
     if leaf.name == "CoarseDropout":
         return not cuts_masks(Arguments(leaf))
     if leaf.name in PIXELS:
-        return leaf.arguments.get("num_output_channels", 3) == 3
+        return bool(leaf.arguments.get("num_output_channels", 3) == 3)
     transform = runnable(leaf)
     if leaf.name == "Lambda":
         return all(fn.__name__ == "noop" for target, fn in transform.custom_apply_fns.items() if target != "image")

@@ -135,7 +135,8 @@ def image_compression(given: Arguments) -> list[Step]:
 
 
 def cuts_masks(given: Arguments) -> bool:
-    return given.choice("fill_mask|mask_fill_value", (None, 0), "pass 0 to cut masks, or None to keep them") == 0
+    way_out = "pass 0 to cut masks, or None to keep them"
+    return given.choice("fill_mask|mask_fill_value", (None, 0), way_out) is not None
 
 
 def coarse_dropout(given: Arguments) -> list[Step]:
