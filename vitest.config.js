@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { shortRunOptions } from './scripts/tools.js';
 
 const project = (name, include, exclude = [], settings = {}) => ({
   test: {
@@ -9,8 +10,11 @@ const project = (name, include, exclude = [], settings = {}) => ({
     hookTimeout: 120_000,
     // A process for each file would load the packages, sharp and the kernels anew, and never get warm.
     isolate: false,
-    // Each Node that a test starts would parse these certificates first. Only the release tests install anything.
-    env: name === 'release' ? {} : { NODE_EXTRA_CA_CERTS: '' },
+    env: {
+      NODE_OPTIONS: shortRunOptions(),
+      // Each Node that a test starts would parse these certificates first. Only the release tests install anything.
+      ...(name !== 'release' && { NODE_EXTRA_CA_CERTS: '' }),
+    },
     // Tests import the built packages, as users and worker threads do.
     server: { deps: { external: [/\/dist\//] } },
     ...settings,

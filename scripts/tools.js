@@ -5,6 +5,12 @@ import { checkout } from './workspaces.js';
 
 const { resolve } = createRequire(import.meta.url);
 
+/** This process's NODE_OPTIONS, with what makes a Node of a few seconds cheaper. */
+export function shortRunOptions() {
+  const [given, preload] = [process.env.NODE_OPTIONS ?? '', `--require ${JSON.stringify(resolve('./short-runs.cjs'))}`];
+  return given.includes(preload) ? given : `${given} ${preload}`.trim();
+}
+
 /**
  * Runs Node in the checkout, and says whether it succeeded.
  * @param {string[]} args
@@ -12,7 +18,7 @@ const { resolve } = createRequire(import.meta.url);
 async function node(...args) {
   const child = spawn(process.execPath, args, {
     cwd: checkout,
-    env: { ...process.env, TURBO_TELEMETRY_DISABLED: '1' },
+    env: { ...process.env, NODE_OPTIONS: shortRunOptions(), TURBO_TELEMETRY_DISABLED: '1' },
     // stdout is kept for the command that asked for a build, such as `npm pack --json`.
     stdio: ['ignore', process.stderr, process.stderr],
   });
