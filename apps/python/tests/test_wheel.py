@@ -1,3 +1,5 @@
+import os
+import shlex
 import shutil
 import subprocess
 import sys
@@ -30,6 +32,18 @@ except maskline.MasklineError as error:
 """
 
 
+def reuse_installed_packages(folder, monkeypatch):
+    """Lets `npm ci` copy what it installed in the checkout. The release tests run the real one in a fresh clone."""
+    installed, npm = shlex.quote(str(CHECKOUT / "node_modules")), shlex.quote(shutil.which("npm"))
+    folder.mkdir()
+    (folder / "npm").write_text(f"""#!/bin/sh
+if [ "$1" != ci ]; then exec {npm} "$@"; fi
+mkdir node_modules && cp -RP {installed}/* {installed}/.bin node_modules
+""")
+    (folder / "npm").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=os.pathsep)
+
+
 @pytest.mark.wheel
 def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, epochs, tmp_path, monkeypatch):
     def run(*command, cwd=tmp_path):
@@ -42,16 +56,19 @@ def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, epochs, tm
             shutil.copy(CHECKOUT / name, copy / name)
     run("node", "scripts/copy-build.js", copy, cwd=CHECKOUT)
     monkeypatch.delenv("PYTHONPATH")
-    run(sys.executable, "-m", "venv", "venv")
+    if sys.platform != "win32":
+        reuse_installed_packages(tmp_path / "bin", monkeypatch)
+    run(sys.executable, "-m", "venv", "--without-pip", "venv")
     python = tmp_path / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "python"
-    run(python, "-m", "pip", "wheel", "--no-deps", copy / "apps/python")
+    pip = [sys.executable, "-m", "pip", "--python", python, "--disable-pip-version-check"]
+    run(*pip, "wheel", "--no-deps", copy / "apps/python")
     shutil.rmtree(copy)
 
     (wheel,) = tmp_path.glob("*.whl")
     assert not wheel.name.endswith("-any.whl")
     with zipfile.ZipFile(wheel) as archive:
         assert not [name for name in archive.namelist() if "@maskline/" in name and name.endswith(".tsbuildinfo")]
-    run(python, "-m", "pip", "install", "--no-compile", wheel)
+    run(*pip, "install", "--no-compile", wheel)
     shutil.copy(CHECKOUT / "apps/python/tests/support.py", tmp_path)
     (tmp_path / "pipeline.mjs").write_text(PIPELINE)
     assert run(python, "-c", READER, shapes).split() == [epochs[0][0], "TORCH_NOT_FOUND"]
