@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
@@ -31,5 +31,6 @@ export default async function pack({ provide }: TestProject) {
   ]);
   provide('scratch', scratch);
   provide('tarballs', Object.fromEntries(tarballs));
-  return () => rmSync(scratch, { recursive: true, force: true });
+  // Not `rmSync`, which would block vitest for longer than it gives its last worker to end.
+  return async () => void (await run(tmpdir(), 'rm', '-rf', scratch));
 }
