@@ -20,6 +20,8 @@ def environment():
     here = Path(__file__).parent
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYTHONPATH", os.pathsep.join([str(here.parent / "src"), str(here)]))
+        # Each start of Node would parse these certificates first.
+        patch.delenv("NODE_EXTRA_CA_CERTS", raising=False)
         for name in (*SIZE_VARIABLES, *RANK_VARIABLES, "LOCAL_WORLD_SIZE", "NODE_RANK"):
             patch.delenv(name, raising=False)
         yield

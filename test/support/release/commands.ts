@@ -18,7 +18,14 @@ const userEnvironment = {
 
 /** Runs a command as a user would, and gives its stdout. A failure rejects with all that it printed. */
 export function runWith(settings: Record<string, string>, cwd: string, command: string, ...args: string[]) {
-  const options = { cwd, env: { ...userEnvironment, ...settings }, maxBuffer: 2 ** 26, timeout: 540_000 };
+  // Each start of Node would parse these certificates, and only npm downloads anything.
+  const certificates = command === 'npm' ? {} : { NODE_EXTRA_CA_CERTS: '' };
+  const options = {
+    cwd,
+    env: { ...userEnvironment, ...certificates, ...settings },
+    maxBuffer: 2 ** 26,
+    timeout: 540_000,
+  };
   return new Promise<string>((resolve, reject) => {
     const child = execFile(command, args, options, (error, stdout) => {
       if (error) reject(new Error(`${error.message}\n${stdout}`));
