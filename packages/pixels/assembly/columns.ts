@@ -12,23 +12,27 @@ function fine(low: v128, high: v128): v128 {
   return i16x8.narrow_i32x4_s(i32x4.shr_s(low, TO_FINE), i32x4.shr_s(high, TO_FINE));
 }
 
-/** Straight from RGB, with a near table of one pair. */
-export function filterTwoTaps(out: usize, outStride: usize, count: usize, rgb: usize, table: usize): void {
+/** With a near table of one pair. A pixel's channels are `stride` apart, which for RGB is 1. */
+export function filterTwoTaps(
+  out: usize, outStride: usize, count: usize, from: usize, stride: usize, table: usize,
+): void {
   for (const end = out + count * 2; out < end; out += 16, table += 96) {
-    const low = rgb + load<u32>(table);
+    const low = from + load<u32>(table);
     const lowPattern = v128.load(table, 16);
     const lowWeights = v128.load(table, 32);
-    const high = rgb + load<u32>(table, 48);
+    const high = from + load<u32>(table, 48);
     const highPattern = v128.load(table, 64);
     const highWeights = v128.load(table, 80);
     v128.store(out, fine(
       tapPair(v128.load(low), lowPattern, lowWeights), tapPair(v128.load(high), highPattern, highWeights),
     ));
     v128.store(out + outStride, fine(
-      tapPair(v128.load(low, 1), lowPattern, lowWeights), tapPair(v128.load(high, 1), highPattern, highWeights),
+      tapPair(v128.load(low + stride), lowPattern, lowWeights),
+      tapPair(v128.load(high + stride), highPattern, highWeights),
     ));
     v128.store(out + 2 * outStride, fine(
-      tapPair(v128.load(low, 2), lowPattern, lowWeights), tapPair(v128.load(high, 2), highPattern, highWeights),
+      tapPair(v128.load(low + 2 * stride), lowPattern, lowWeights),
+      tapPair(v128.load(high + 2 * stride), highPattern, highWeights),
     ));
   }
 }

@@ -8,14 +8,21 @@ import { scaled } from './vectors';
 const SPREAD = memory.data<i8>([0, 1, 2, -1, 3, 4, 5, -1, 6, 7, 8, -1, 9, 10, 11, -1], 16);
 const CHANNEL_MASKS = memory.data<i32>([0xff, 0xff00, 0xff0000], 16);
 
-/** Fills one channel. */
-export function fillRows(rows: Rows, left: i32, top: i32, right: i32, bottom: i32, channel: i32, level: f64): void {
+function fillChannel(rows: Rows, left: i32, top: i32, right: i32, bottom: i32, channel: i32, level: f64): void {
   const value = <f32>(level * rows.gain(channel) + rows.bias(channel));
   for (let y = top; y < bottom; y++) {
     const out = rows.at(channel, left, y);
     if (rows.valueBytes == 1) memory.fill(out, <u8>min(max(nearest(value), 0), 255), right - left);
     else fillPlane(out, right - left, value);
   }
+}
+
+export function fillRows(
+  rows: Rows, left: i32, top: i32, right: i32, bottom: i32, red: f64, green: f64, blue: f64,
+): void {
+  fillChannel(rows, left, top, right, bottom, 0, red);
+  fillChannel(rows, left, top, right, bottom, 1, green);
+  fillChannel(rows, left, top, right, bottom, 2, blue);
 }
 
 function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: usize, rgb: usize): void {

@@ -1,4 +1,4 @@
-// Replaces bytes by a table's. SIMD cannot look up, so the table has an entry for every two bytes, which halves the work.
+// Replaces bytes by a table's. SIMD cannot look up, so they go two at a time, through a table of all pairs.
 
 /** Makes 65,536 entries of two bytes from 256 of one. */
 export function pairTable(out: usize, table: usize): void {

@@ -53,8 +53,8 @@ export function overlayRows(
 }
 
 /**
- * Zeroes what follows the last of some scratch rows. Colour kernels run over it, and a value that they changed again and
- * again would end as a denormal float, which is very slow.
+ * Zeroes what follows the last of some scratch rows. Colour kernels run over it, and a value that they changed again
+ * and again would end as a denormal float, which is very slow.
  */
 export function clearBeyond(scratch: Rows, right: i32, y: i32): void {
   for (let channel = 0; channel < 3; channel++) {

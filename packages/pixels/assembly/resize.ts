@@ -1,6 +1,7 @@
 // A separable resize: each source row is filtered across once and kept in a ring, then rows are blended.
 import { fourToBytes, fourToFloats, sumRows, twoToBytes, twoToFloats } from './blend-rows';
 import { filterFar, filterFourTaps, filterNear, filterTwoTaps } from './columns';
+import { HsvGains, twoToHsvBytes } from './hsv-bytes';
 import { splitChannels } from './layout';
 import { keepBeyond, restoreBeyond, Rows } from './rows';
 import { Taps, tapsAt, UNIT_BITS } from './taps';
@@ -34,7 +35,7 @@ export class Resize {
   ring: usize;
   ringSize: i32;
   ringRows: usize;
-  /** Room for the addresses of one output's rows and one more, and for a plane of their sum. */
+  /** Room for the addresses of one output's rows and one more, and for the three planes of their sum. */
   addresses: usize;
   sum: usize;
 
@@ -43,18 +44,19 @@ export class Resize {
 }
 
 function filterRow(job: Resize, row: i32, out: usize): void {
-  let from = job.block + (row - job.blockTop) * job.blockStep;
-  let stride: usize = 1;
-  if (job.planes) {
-    stride = job.planeStride;
-    splitChannels(job.planes, job.planes + stride, job.planes + 2 * stride, job.columns, from);
-    from = job.planes;
-  }
+  const rgb = job.block + (row - job.blockTop) * job.blockStep;
   const pairs = job.pairs;
-  if (pairs == 1 && !job.planes) filterTwoTaps(out, job.outStride, job.outputs, from, job.table);
-  else if (pairs == 2 && !job.planes) filterFourTaps(out, job.outStride, job.outputs, from, job.table);
-  else if (pairs > 0) filterNear(out, job.outStride, job.outputs, from, stride, job.table, pairs);
-  else filterFar(out, job.outStride, job.outputs, from, stride, job.table, job.octets);
+  const planes = job.planes;
+  if (!planes) {
+    if (pairs == 1) filterTwoTaps(out, job.outStride, job.outputs, rgb, 1, job.table);
+    else filterFourTaps(out, job.outStride, job.outputs, rgb, job.table);
+    return;
+  }
+  const stride = job.planeStride;
+  splitChannels(planes, planes + stride, planes + 2 * stride, job.columns, rgb);
+  if (pairs == 1) filterTwoTaps(out, job.outStride, job.outputs, planes, stride, job.table);
+  else if (pairs > 0) filterNear(out, job.outStride, job.outputs, planes, stride, job.table, pairs);
+  else filterFar(out, job.outStride, job.outputs, planes, stride, job.table, job.octets);
 }
 
 /** Lists the addresses of filtered rows. False if one of them is neither in the ring nor in the block. */
@@ -99,15 +101,38 @@ function blend(job: Resize, taps: Taps, offset: usize, rows: Rows, channel: i32,
   else twoToFloats(out, count, a, b, weights, gain, bias);
 }
 
-/** Writes exactly a rectangle. Returns `bottom`, or the row at which it had to stop for a source row. */
-export function resizeRows(job: Resize, rows: Rows, left: i32, top: i32, right: i32, bottom: i32): i32 {
+function blendWithHsv(job: Resize, taps: Taps, rows: Rows, left: i32, y: i32, count: usize, hsv: HsvGains): void {
+  const offset = 2 * (left - job.left);
+  const stride = job.outStride;
+  let a = load<usize>(job.addresses) + offset;
+  const b = load<usize>(job.addresses, 4) + offset;
+  let weights = load<i32>(taps.weights());
+  if (taps.count > 2) {
+    a = job.sum;
+    weights = 1 << UNIT_BITS;
+    for (let plane = 0; plane < 3 * stride; plane += stride) {
+      sumRows(a + plane, count, job.addresses, offset + plane, taps.weights(), taps.count);
+    }
+  }
+  twoToHsvBytes(rows.at(0, left, y), rows.at(1, left, y), rows.at(2, left, y), count, a, b, stride, weights, hsv);
+}
+
+/**
+ * Writes exactly a rectangle. Returns `bottom`, or the row at which it had to stop for a source row.
+ * `hsv` is 0 or, for rows of bytes, the address of `HsvGains` to apply.
+ */
+export function resizeRows(job: Resize, rows: Rows, left: i32, top: i32, right: i32, bottom: i32, hsv: usize): i32 {
   for (let y = top; y < bottom; y++) {
     const taps = tapsAt(job.rowTaps, job.rowTapsStride, y - job.top);
     if (!gather(job, taps.start, taps.count)) return y;
     keepBeyond(rows, right, y);
-    for (let channel = 0; channel < 3; channel++) {
-      const offset = channel * job.outStride + 2 * (left - job.left);
-      blend(job, taps, offset, rows, channel, rows.at(channel, left, y), right - left);
+    if (hsv) {
+      blendWithHsv(job, taps, rows, left, y, right - left, changetype<HsvGains>(hsv));
+    } else {
+      for (let channel = 0; channel < 3; channel++) {
+        const offset = channel * job.outStride + 2 * (left - job.left);
+        blend(job, taps, offset, rows, channel, rows.at(channel, left, y), right - left);
+      }
     }
     restoreBeyond(rows, right, y);
   }

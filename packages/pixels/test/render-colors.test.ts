@@ -31,6 +31,12 @@ function plainChange(color: number[], change: ColorChange) {
   return color.map((_, c) => clamp(row(c), 255));
 }
 
+function plainChanged(rgb: Uint8Array | Float32Array, change: ColorChange) {
+  const changed = [];
+  for (let at = 0; at < rgb.length; at += 3) changed.push(...plainChange([rgb[at], rgb[at + 1], rgb[at + 2]], change));
+  return changed;
+}
+
 async function rendered(sample: Sample, array: typeof Float32Array | typeof Uint8Array, order?: 'bgr') {
   const { width, height } = sample;
   const data = new array(3 * width * height).fill(77);
@@ -65,15 +71,30 @@ describe('a change of colour', () => {
     ['a matrix', matrix.map((weights) => ({ kind: 'linear', matrix: weights }))],
   ])('equals the plain reference for %s', async (_, changes) => {
     const property = fc.asyncProperty(changes as fc.Arbitrary<ColorChange>, async (change) => {
-      const expected = [];
-      for (let at = 0; at < picture.data.length; at += 3) {
-        expected.push(...plainChange([...picture.data.subarray(at, at + 3)], change));
-      }
+      const expected = plainChanged(picture.data, change);
       const sample = changeColors(createSample({ picture }), change);
       expect(largestGap(await rendered(sample, Float32Array), expected)).toBeLessThan(0.01);
       expect(largestGap(await rendered(sample, Uint8Array), expected)).toBeLessThan(0.51);
     });
     await fc.assert(property, { seed: 5, numRuns: 25 });
+  });
+
+  it('is within a tenth of a level, before rounding, where a resize to bytes applies HSV gains itself', async () => {
+    const gain = fc.oneof(between(0, 2), fc.constantFrom(0, 1, 1.99));
+    const change = hsv({ hueShift: between(-0.18, 0.18), saturationGain: gain, valueGain: gain });
+    const scale = fc.constantFrom(1, -1, 1.4, -0.7, 0.55, 0.2);
+    const property = fc.asyncProperty(change, scale, scale, fc.boolean(), async (drawn, x, y, antialias) => {
+      const size = { width: Math.floor(37 * Math.abs(x)), height: Math.floor(41 * Math.abs(y)) };
+      const matrix = [x, 0, x < 0 ? size.width : 0, 0, y, y < 0 ? size.height : 0] as const;
+      const resized = place(createSample({ picture }), matrix, size, { antialias });
+      // A margin, which an overrun would spoil.
+      const framed = place(resized, translation(2, 0), { ...size, width: size.width + 5 }, { fill: [9, 114, 200] });
+      const expected = plainChanged(await rendered(framed, Float32Array), drawn as ColorChange);
+      expect(largestGap(await rendered(changeColors(framed, drawn as ColorChange), Uint8Array), expected)).toBeLessThan(
+        0.6,
+      );
+    });
+    await fc.assert(property, { seed: 7, numRuns: 120 });
   });
 
   it('rounds halves up', async () => {

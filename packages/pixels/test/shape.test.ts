@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import { expect, it } from 'vitest';
-import { RESIZE, ROWS, TAPS } from '../dist/render/records.js';
+import { HSV_GAINS, RESIZE, ROWS, TAPS } from '../dist/render/records.js';
 import { WasmInstance } from '../dist/wasm-instance.js';
 
 const read = (path: string) => readFileSync(new URL(`../${path}`, import.meta.url), 'utf8');
@@ -25,6 +25,7 @@ it('keeps state in one object', () => {
 });
 
 it.each([
+  ['hsv-bytes', HSV_GAINS],
   ['resize', RESIZE],
   ['rows', ROWS],
   ['taps', TAPS],

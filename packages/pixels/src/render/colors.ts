@@ -1,5 +1,6 @@
 import type { Color, ColorChange } from '@maskline/core';
 import type { Heap } from './heap.js';
+import { HSV_GAINS } from './records.js';
 import { ScratchRows } from './rows.js';
 
 /** Changes the first pixels of scratch rows. */
@@ -41,6 +42,19 @@ function hsvPass(kernel: Heap['kernels']['scaleHsv'], sixths: number, saturation
   const [next, last] = sixths < 0 ? [2, 1] : [1, 2];
   return ({ planes }, pixels) =>
     kernel(planes[0], planes[next], planes[last], pixels, Math.abs(sixths), saturation, value);
+}
+
+/** The 16-bit kernel has room for gains whose product is under 4. */
+const GAIN_LIMIT = 1.99;
+
+/** The address of a record with which a resize to bytes makes these changes itself, or 0 if it cannot. */
+export function hsvWhileResizing(heap: Heap, changes: readonly ColorChange[]): number {
+  const [change] = changes;
+  if (changes.length !== 1 || change.kind !== 'hsv' || change.saturationShift || change.valueShift) return 0;
+  const { hueShift, saturationGain, valueGain } = change;
+  const fits =
+    Math.abs(hueShift) <= 1 / 6 && [saturationGain, valueGain].every((gain) => gain >= 0 && gain <= GAIN_LIMIT);
+  return fits ? heap.takeRecord(HSV_GAINS, {}, { turn: 6 * hueShift, saturationGain, valueGain }) : 0;
 }
 
 const mixesChannels = (matrix: readonly number[]): boolean =>

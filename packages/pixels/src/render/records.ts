@@ -48,4 +48,6 @@ export const ROWS = layout(
   'blueBias',
 );
 
+export const HSV_GAINS = layout('turn', 'saturationGain', 'valueGain');
+
 export const TAPS = layout('start', 'count');

@@ -11,7 +11,7 @@ export class Rows {
     protected readonly heap: Heap,
     readonly planes: readonly number[],
     step: number,
-    valueBytes: number,
+    readonly valueBytes: number,
     gain: readonly number[],
     bias: readonly number[],
   ) {
@@ -64,6 +64,9 @@ export class ScratchRows extends Rows {
 export interface RowSource {
   /** What `write` takes: any rows, those of f32, or only scratch rows that cover the rectangle. */
   readonly writes: 'any' | 'floats' | 'scratch';
-  /** Writes a rectangle, and nothing else. Rectangles come from top to bottom. */
-  write(rows: Rows, left: number, top: number, right: number, bottom: number): void;
+  /**
+   * Writes a rectangle, and nothing else. Rectangles come from top to bottom.
+   * `hsv` is from `hsvWhileResizing`, and only for an upright source and rows of bytes.
+   */
+  write(rows: Rows, left: number, top: number, right: number, bottom: number, hsv?: number): void;
 }

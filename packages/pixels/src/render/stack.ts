@@ -1,6 +1,6 @@
 import { type Box, canvasOutline, fillMask, type Layer, type PictureLayer, type Size } from '@maskline/core';
 import { paintBytes, runsBox } from '@maskline/masks';
-import { changedColor, type Recolor, recolor } from './colors.js';
+import { changedColor, hsvWhileResizing, type Recolor, recolor } from './colors.js';
 import type { Heap } from './heap.js';
 import { isAxisAligned, type PlacedPixels } from './placed-pixels.js';
 import { type Rows, type RowSource, ScratchRows } from './rows.js';
@@ -23,7 +23,8 @@ class FlatSource implements RowSource {
   ) {}
 
   write({ address }: Rows, left: number, top: number, right: number, bottom: number): void {
-    for (let c = 0; c < 3; c++) this.heap.kernels.fillRows(address, left, top, right, bottom, c, this.color[c]);
+    const { color } = this;
+    this.heap.kernels.fillRows(address, left, top, right, bottom, color[0], color[1], color[2]);
   }
 }
 
@@ -38,6 +39,8 @@ interface Coat {
   readonly opaque: boolean;
   /** Whether its source can write the output itself. */
   readonly direct: boolean;
+  /** The record with which its source makes the changes itself in rows of bytes, or 0. */
+  readonly hsv: number;
 }
 
 /** Layers painted over black, in bands of rows whose spans are the same. */
@@ -68,32 +71,48 @@ export class Stack implements RowSource {
   }
 
   write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
+    const { coats } = this;
     for (let y = top; y < bottom;) {
       let end = bottom;
-      for (const { spans } of this.coats) {
+      for (const { spans } of coats) {
         spans.moveTo(y, left, right);
         end = Math.min(end, spans.sameUntil(y));
       }
-      this.paintBand(rows, y, end);
+      for (let i = 0; i < coats.length; i++) {
+        this.paintShown(coats[i], i + 1, rows, coats[i].spans.left, y, coats[i].spans.right, end);
+      }
       y = end;
     }
   }
 
-  private paintBand(rows: Rows, top: number, bottom: number): void {
+  /** Paints a rectangle of a coat, less what the opaque coats from `firstAbove` on will cover. */
+  private paintShown(
+    coat: Coat,
+    firstAbove: number,
+    rows: Rows,
+    left: number,
+    top: number,
+    right: number,
+    bottom: number,
+  ): void {
     const { coats } = this;
-    for (let i = 0; i < coats.length; i++) {
-      let { left, right } = coats[i].spans;
-      // Ends that an opaque layer above will cover are not painted: most of a background, usually.
-      for (let j = i + 1; j < coats.length && left < right; j++) {
-        const { opaque, spans: above } = coats[j];
-        if (!opaque || above.left >= above.right) continue;
-        if (above.left <= left) left = Math.max(left, above.right);
-        else if (above.right >= right) right = Math.min(right, above.left);
+    for (let i = firstAbove; i < coats.length && left < right; i++) {
+      const { opaque, spans: above } = coats[i];
+      if (!opaque || above.left >= above.right) continue;
+      if (above.left <= left) {
+        left = Math.max(left, above.right);
+      } else if (above.right >= right) {
+        right = Math.min(right, above.left);
+      } else if (coat.source instanceof FlatSource) {
+        // A picture is not split, since each part would filter its source rows anew.
+        this.paintShown(coat, i + 1, rows, left, top, above.left, bottom);
+        left = above.right;
       }
-      if (left >= right) continue;
-      if (coats[i].direct) coats[i].source.write(rows, left, top, right, bottom);
-      else this.paintThroughScratch(coats[i], rows, left, top, right, bottom);
     }
+    if (left >= right) return;
+    if (coat.direct) coat.source.write(rows, left, top, right, bottom);
+    else if (coat.hsv && rows.valueBytes === 1) coat.source.write(rows, left, top, right, bottom, coat.hsv);
+    else this.paintThroughScratch(coat, rows, left, top, right, bottom);
   }
 
   private paintThroughScratch(coat: Coat, rows: Rows, left: number, top: number, right: number, bottom: number): void {
@@ -126,7 +145,8 @@ export class Stack implements RowSource {
     const opaque = opacity === 1 && !runs;
     const source = this.source(layer, spans.bounds);
     const direct = opaque && changes.length === 0 && source.writes !== 'scratch';
-    return { source, spans, changes, opacity, alpha, opaque, direct };
+    const hsv = opaque && source instanceof UprightSource ? hsvWhileResizing(heap, layer.colors) : 0;
+    return { source, spans, changes, opacity, alpha, opaque, direct, hsv };
   }
 
   private source(layer: Layer, bounds: Box): RowSource {

@@ -49,16 +49,16 @@ export class UprightSource implements RowSource {
       ringSize: down.most,
       ringRows,
       addresses: heap.takeZeroed(4 * (down.most + 1)),
-      sum: heap.take(outStride),
+      sum: heap.take(3 * outStride),
       wanted: 0,
     });
   }
 
-  write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
+  write(rows: Rows, left: number, top: number, right: number, bottom: number, hsv = 0): void {
     const { heap, source, job } = this;
     const fields = job >> 2;
     let y = top;
-    while ((y = heap.kernels.resizeRows(job, rows.address, left, y, right, bottom)) < bottom) {
+    while ((y = heap.kernels.resizeRows(job, rows.address, left, y, right, bottom, hsv)) < bottom) {
       source.fetch(heap.int32[fields + RESIZE.wanted]);
       heap.int32[fields + RESIZE.blockTop] = source.top;
       heap.int32[fields + RESIZE.blockBottom] = source.bottom;
