@@ -18,10 +18,9 @@ export interface SharedView {
 const lengthOf = (layout: Layout): number =>
   layout.kind === 'subset' ? layout.indices.length : layout.counts.reduce((sum, count) => sum + count, 0);
 
-export function locatorOf(
-  parts: readonly Source[],
-  layout: Layout,
-): (position: number) => { part: number; index: number } {
+type Locator = (position: number) => { part: number; index: number };
+
+function locatorOf(parts: readonly Source[], layout: Layout): Locator {
   const length = lengthOf(layout);
   return (position) => {
     expectPosition(position, length);
@@ -35,7 +34,7 @@ export function locatorOf(
   };
 }
 
-export function readThrough(parts: readonly Source[], layout: Layout): Source {
+export function readThrough(parts: readonly Source[], layout: Layout): Source & { readonly locate: Locator } {
   const locate = locatorOf(parts, layout);
   const joining = layout.kind === 'concat' ? layout.joining : undefined;
   const get: Source['get'] = (position) => {
@@ -50,7 +49,7 @@ export function readThrough(parts: readonly Source[], layout: Layout): Source {
     const own = parts[part].summary!(index);
     return joining ? relabelSummary(own, joining, part) : own;
   };
-  return { length: lengthOf(layout), get, ...(parts.every((part) => part.summary) && { summary }) };
+  return { length: lengthOf(layout), locate, get, ...(parts.every((part) => part.summary) && { summary }) };
 }
 
 /** Workers call this by name, with `shared.data`. */

@@ -2,7 +2,7 @@ import { type Id, type ImageSummary, type Instance, MasklineError, type Sample }
 import { placeOf } from '@maskline/core/plugin';
 import { joinFieldNames } from '../named-fields.js';
 
-type Labelled = Pick<Instance, 'label' | 'categoryId'>;
+type Labelled = NonNullable<Sample['federated']>['negative'][number];
 
 /** What the parts of a concatenation are brought to. */
 export interface Joining {
@@ -28,7 +28,7 @@ export function relabelSample(sample: Sample, joining: Joining, part: number): S
 
   const { federated } = sample;
   const keypointCount = Math.max(joining.keypointCount, sample.keypointCount);
-  const fieldNames = joinFieldNames(joining.fieldNames, sample.fieldNames);
+  const fieldNames = withOwnNames(joining.fieldNames, sample);
   return {
     ...sample,
     instances: sample.instances.map((each) => ({ ...each, ...relabel(each), ...padKeypoints(each, keypointCount) })),
@@ -38,6 +38,13 @@ export function relabelSample(sample: Sample, joining: Joining, part: number): S
       federated: { negative: federated.negative.map(relabel), notExhaustive: federated.notExhaustive.map(relabel) },
     }),
   };
+}
+
+/** The parts' names are joined already. Only a dataset of the user's own can give a sample others. */
+function withOwnNames(joined: Sample['fieldNames'], { fieldNames: own }: Sample): Sample['fieldNames'] {
+  const lacks = (key: 'fields' | 'imageFields'): boolean =>
+    own?.[key]?.some((name) => !joined?.[key].includes(name)) ?? false;
+  return lacks('fields') || lacks('imageFields') ? joinFieldNames(joined, own) : joined;
 }
 
 /** The added points are unlabelled, and are their own mirror images. */

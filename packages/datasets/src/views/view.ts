@@ -4,7 +4,7 @@ import type { Dataset, Finding } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
 import { isObject } from '../options.js';
 import type { OpenDataset } from '../store/dataset.js';
-import { type Layout, locatorOf, readThrough, type SharedView } from './attach.js';
+import { type Layout, readThrough, type SharedView } from './attach.js';
 
 /** A view has `summary`, and a `get` that never waits, where its parts do. */
 export type DatasetView<Part extends Dataset> = [Part] extends [OpenDataset]
@@ -45,13 +45,13 @@ export function createView<Part extends Dataset>(
   layout: Layout,
   about: Pick<Dataset, 'categories' | 'keypointCount' | 'fieldNames' | 'findings'>,
 ): DatasetView<Part> {
-  const locate = locatorOf(parts, layout);
+  const { locate, ...source } = readThrough(parts, layout);
   const sharedParts = parts.flatMap(({ shared }) => shared ?? []);
   const data: SharedView = { parts: sharedParts, layout };
   const module = new URL('./attach.js', import.meta.url).href;
   const view: Traceable = {
     ...about,
-    ...readThrough(parts, layout),
+    ...source,
     fingerprint: fingerprintOf(parts, layout),
     ...(sharedParts.length === parts.length && { shared: { module, data } }),
     [ORIGIN](position) {
