@@ -24,11 +24,13 @@ export async function readPipeline(data: unknown, surroundings: Surroundings): P
   if (!isObject(collating)) throw fault('collate', "it must be an object with the collator's options");
   const { hooks: listedHooks = [], ...output } = withoutNulls(collating);
   const train = await readSteps(data.train, 'train', 'transform', surroundings);
-  const forms = { train, eval: await readSteps(data.eval ?? data.train, 'eval', 'transform', surroundings) };
+  const hasEval = data.eval !== undefined && data.eval !== null;
+  const forms = { train, eval: hasEval ? await readSteps(data.eval, 'eval', 'transform', surroundings) : train };
   const hooks = await readSteps(listedHooks, 'collate.hooks', 'hook', surroundings);
 
   const form = surroundings.evaluation ? 'eval' : 'train';
-  const transforms = { train: toTransform(forms.train), eval: toTransform(forms.eval) }[form];
+  const training = toTransform(train);
+  const transforms = { train: training, eval: hasEval ? toTransform(forms.eval) : training }[form];
   const collate = callAt('collate', collator, { ...output, hooks: toHooks(hooks) }, Object.keys(COLLATOR_DEFAULTS));
   // As defaults that nothing reads, the steps reach checkpoints, and no caller can set them.
   const defaults = { [form]: contentOf(forms[form]), hooks: contentOf(hooks) };

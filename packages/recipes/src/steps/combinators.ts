@@ -16,12 +16,8 @@ export const sequence = (options: Steps): Transform => core.sequence(listOf('seq
 
 export const inRandomOrder = (options: Steps): Transform => core.inRandomOrder(listOf('inRandomOrder', options));
 
-export function oneOf({ weights, ...rest }: Steps & OneOfOptions): Transform {
-  const steps = listOf('oneOf', rest);
-  const listed: unknown = weights ?? [];
-  if (Array.isArray(listed) && listed.every(Number.isFinite)) return core.oneOf(steps, { weights });
-  throw core.badOption('oneOf', 'weights', 'a list of numbers', weights);
-}
+export const oneOf = ({ weights, ...rest }: Steps & OneOfOptions): Transform =>
+  core.oneOf(listOf('oneOf', rest), { weights });
 
 export const inEpochs = ({ start, stop, ...rest }: Steps & InEpochsOptions): Transform =>
   core.inEpochs({ start, stop }, core.sequence(listOf('inEpochs', rest)));
