@@ -38,6 +38,7 @@ const TRANSFORMS: Record<string, () => Transform> = {
   fiveCrop: () => geometry.fiveCrop({ size: 64 }),
   flip: () => geometry.flip(),
   flipVertical: () => geometry.flipVertical(),
+  instanceCrop: () => geometry.instanceCrop({ size: 48, classes: ['a', 'b'], rarity: 0.5 }),
   iouCrop: () => geometry.iouCrop(),
   multiCrop: () => geometry.multiCrop({ count: 3, size: 64 }),
   quarterTurn: () => geometry.quarterTurn(),

@@ -1,4 +1,5 @@
 import type { Collator } from './batch.js';
+import type { DatasetInfo } from './dataset.js';
 import { MasklineError } from './errors.js';
 import { badOption, didYouMean, expectInteger, expectNoOtherOptions } from './options.js';
 import type { Transform } from './transform.js';
@@ -12,6 +13,8 @@ export interface Pipeline {
 export interface PipelineMode {
   /** Whether the evaluation form is wanted. */
   readonly evaluation: boolean;
+  /** The dataset's categories and class counts. A loader and the command line always give it. */
+  readonly dataset?: DatasetInfo;
 }
 
 type JsonObject = Readonly<Record<string, unknown>>;

@@ -6,6 +6,7 @@ export { crop, type CropOptions } from './crop.js';
 export { filterBoxes, type FilterBoxesOptions } from './filter-boxes.js';
 export { fiveCrop, type FiveCropOptions, tenCrop } from './five-crop.js';
 export { flip, type FlipOptions, flipVertical } from './flip.js';
+export { instanceCrop, type InstanceCropOptions } from './instance-crop.js';
 export { iouCrop, type IouCropOptions } from './iou-crop.js';
 export { multiCrop, type MultiCropOptions } from './multi-crop.js';
 export { quarterTurn, type QuarterTurnOptions } from './quarter-turn.js';

@@ -8,10 +8,12 @@ import type { Checkpoint } from './order/checkpoint.js';
 import { waitFor } from './threads/deadline.js';
 import { newBadFiles } from './order/error-budget.js';
 import { findMismatches, type Identity, mismatchError, takeFingerprint } from './order/fingerprint.js';
+import { markPipeline } from './order/pipeline-mark.js';
 import { groupImages } from './order/groups.js';
+import { infoOf } from './slots/dataset-info.js';
 import { forConsumer } from './slots/host.js';
 import { createInlineRunner } from './threads/inline-runner.js';
-import { loadPipeline, pinPipeline } from './slots/load-pipeline.js';
+import { buildPipeline, pinIfFile } from './slots/load-pipeline.js';
 import type { Settings } from './options.js';
 import { depthsOf, Prefetcher } from './threads/prefetcher.js';
 import type { Runner } from './threads/runner.js';
@@ -50,10 +52,10 @@ export class Run {
   }
 
   static async open(given: Settings, stop: AbortSignal, fail: (error: MasklineError) => void): Promise<Run> {
-    const settings = { ...given, pipeline: await pinPipeline(given.pipeline) };
+    const settings = { ...given, pipeline: await pinIfFile(given.pipeline) };
     // Also with workers: native libraries must be loaded here first, or they unload when a worker ends.
-    const pipeline = await loadPipeline(settings);
-    const identity = await takeFingerprint(settings, pipeline.collate);
+    const { pipeline, identity: named } = await buildPipeline(settings, infoOf(settings.dataset));
+    const identity = takeFingerprint(settings, await markPipeline(settings.pipeline, named), pipeline.collate);
     const groups = groupImages(settings.dataset, pipeline.collate.groupByAspect && !settings.evaluation);
     const schedule = createSchedule(settings, groups);
     const hosted = await forConsumer(pipeline, settings);

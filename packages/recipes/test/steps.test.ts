@@ -104,6 +104,11 @@ it.each(RECIPE_NAMES)('%s as data gives its bytes', async (name) => {
 });
 
 describe("another author's step", () => {
+  it('is made once on a thread', async () => {
+    const once = 'let made = 0; export function once() { if (made++) throw new Error("twice"); return (s) => s; }';
+    await digests(data([{ use: `${save('once.mjs', once)}#once` }]));
+  });
+
   const source = `export const nothing = () => undefined;
     export const wrap = ({ steps, times }) => (s) => Array(times).fill(steps).flat().reduce((s, step) => step(s), s);`;
   const plugin = save('own/plugin.mjs', source);
@@ -145,6 +150,7 @@ it.each<[unknown, string]>([
     'train[0].steps[0] (hue): unknown option rang; did you mean range?',
   ],
   [data([{ use: 'randomCrop', size: 8, if_smaller: 'pad' }]), 'did you mean ifSmaller?'],
+  [data([{ use: 'instanceCrop', size: 8, clases: [] }]), 'did you mean classes?'],
   [data([{ use: 'inEpochs', step: [] }]), 'unknown option step; did you mean steps?'],
   [
     data([{ use: 'mixup', partner: [{ use: 'flip', probability: 2 }] }]),

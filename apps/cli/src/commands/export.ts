@@ -58,9 +58,9 @@ async function exportDataset(path: string | undefined, flags: ExportFlags): Prom
   const { out, overwrite, seed, epochs, onError, imageFormat, quality, segmentation } = flags;
   const evaluation = flags.eval ?? false;
   const pipeline = resolvePipeline(flags, 'identity');
-  const { transforms } = await loadPipeline({ pipeline, options: flags.set ?? {}, collate: {}, evaluation });
   if (path === undefined) say(DEMO_NOTE);
   const dataset = await openSource(path, datasetOptionsOf(flags));
+  const { transforms } = await loadPipeline({ pipeline, options: flags.set ?? {}, collate: {}, evaluation }, dataset);
   say(...describeFindings(dataset.findings));
 
   const plain = flags.pipeline === undefined && (flags.recipe ?? 'identity') === 'identity' && epochs === 1;

@@ -22,7 +22,7 @@ export const repeatable: Check = async (harness, testCase) => {
 
 /** The tally is meant to change, and a function cannot be cloned. */
 function contentOf(sample: Sample): object {
-  return { ...sample, context: { ...sample.context, tally: undefined, partners: undefined } };
+  return { ...sample, context: { ...sample.context, tally: undefined, partners: undefined, dataset: undefined } };
 }
 
 export const inputUntouched: Check = async (harness, testCase) => {

@@ -1,5 +1,6 @@
 import { fillPolygons } from '@maskline/masks';
 import { createContext } from '../context.js';
+import type { DatasetInfo } from '../dataset.js';
 import type { Box, Size } from '../geometry.js';
 import type { Id } from '../ids.js';
 import type { Instance, InstanceInput } from '../instance.js';
@@ -26,6 +27,12 @@ const HIGHLIGHT: Color = [230, 200, 240];
 
 /** So many that no partner is drawn twice, and an id names one object. */
 const PARTNERS = 2 ** 30;
+
+/** The checks' objects have the labels 0 to 3, of which each is rarer than the last. */
+const DATASET: DatasetInfo = {
+  categories: ['a', 'b', 'c', 'd'].map((name, id) => ({ id, name })),
+  classCounts: () => ({ instances: [1000, 100, 10, 1], images: [500, 50, 5, 1] }),
+};
 
 const FRAME: Box[] = [
   [92, 14, 146, 26],
@@ -101,7 +108,8 @@ export function sampleOf({ scene, seed, highlight }: Case, onPartner?: (partner:
     onPartner?.(partner);
     return partner;
   };
-  return { ...paint(scene, 0, highlight), context: createContext({ seed, partners: { length: PARTNERS, get } }) };
+  const context = createContext({ seed, partners: { length: PARTNERS, get }, dataset: DATASET });
+  return { ...paint(scene, 0, highlight), context };
 }
 
 function paint({ objects }: Scene, imageId: number, highlight: Id | undefined): Sample {

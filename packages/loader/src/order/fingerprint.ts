@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Collator, MasklineError, type StepData, stringifyJson } from '@maskline/core';
 import type { Settings } from '../options.js';
 import type { Fingerprint } from './checkpoint.js';
-import { markPipeline, nameIn, type PipelineMark } from './pipeline-mark.js';
+import { nameIn, type PipelineMark } from './pipeline-mark.js';
 
 /** What a run is known by. */
 export interface Identity {
@@ -16,9 +16,8 @@ const BUDGETS = ['cacheBytes', 'maxBytes'];
 
 const PIPELINE_DIFFERS = 'the pipeline differs';
 
-export async function takeFingerprint(settings: Settings, collator: Collator): Promise<Identity> {
+export function takeFingerprint(settings: Settings, pipeline: PipelineMark, collator: Collator): Identity {
   const { dataset, options, batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold } = settings;
-  const pipeline = await markPipeline(settings);
   const order = { batchSize, worldSize, seed, shuffle, evaluation, repeatThreshold };
   const given = { dataset: dataset.fingerprint, pipeline: pipeline.current, options, collate: collator.options };
   return { saved: canonical({ ...given, ...order }, pipeline), pipeline };

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import type { PipelineDefinition } from '@maskline/core';
 import type { Settings } from '../options.js';
-import { findPipeline, isModule, moduleUrl } from '../slots/load-pipeline.js';
+import { isModule, moduleUrl } from '../slots/load-pipeline.js';
 
 /** How checkpoints know a pipeline. */
 export interface PipelineMark {
@@ -13,11 +13,11 @@ export interface PipelineMark {
   readonly identity: PipelineDefinition['identity'];
 }
 
-/** Call it once the pipeline has loaded. */
-export async function markPipeline({ pipeline, evaluation }: Settings): Promise<PipelineMark> {
+export async function markPipeline(
+  pipeline: Settings['pipeline'],
+  identity: PipelineMark['identity'],
+): Promise<PipelineMark> {
   const url = isModule(pipeline) ? moduleUrl(pipeline) : undefined;
-  const definition = await findPipeline(pipeline, evaluation);
-  const { identity } = definition as PipelineDefinition;
   const unnamed = url ? await hashModule(url) : 'inline';
   if (!identity) return { current: unnamed, accepted: [unnamed], identity };
   const current = `${identity.name}@${identity.version}`;

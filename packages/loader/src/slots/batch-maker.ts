@@ -27,7 +27,7 @@ export class BatchMaker {
   private readonly collator: Collator;
 
   constructor(
-    parts: SlotRules & Pick<Workbench, 'dataset' | 'activity'>,
+    parts: SlotRules & Pick<Workbench, 'dataset' | 'info' | 'activity'>,
     { transforms, collate }: Pipeline,
     private readonly memory: ThreadMemory,
   ) {

@@ -1,7 +1,8 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { badOption, definePipeline, isMasklineError, locateError, MasklineError } from '@maskline/core';
-import type { Pipeline, PipelineData, PipelineDefinition } from '@maskline/core';
+import type { Dataset, Pipeline, PipelineData, PipelineDefinition } from '@maskline/core';
 import { defineFromData, isData, isDataFile, isPinned, pinFile, pinObject, type PinnedData } from './data-pipeline.js';
+import { type DatasetInfo, infoOf } from './dataset-info.js';
 import { explainLoadFailure } from './load-failure.js';
 import { importModule } from './typescript.js';
 
@@ -20,14 +21,13 @@ export function moduleUrl(module: string | URL): URL {
   return module instanceof URL || /^(file|data):/.test(module) ? new URL(module) : pathToFileURL(module);
 }
 
-/** Reads a pipeline that is data, from its file or its object. Any other is left as it is. */
-export async function pinPipeline(pipeline: PipelineSource['pipeline']): Promise<PipelineSource['pipeline']> {
-  if (isModule(pipeline) && isDataFile(moduleUrl(pipeline))) return pinFile(moduleUrl(pipeline));
-  return isData(pipeline) ? pinObject(pipeline) : pipeline;
+/** Reads a pipeline that is a file of data. Any other is left as it is. */
+export async function pinIfFile(pipeline: PipelineSource['pipeline']): Promise<PipelineSource['pipeline']> {
+  return isModule(pipeline) && isDataFile(moduleUrl(pipeline)) ? pinFile(moduleUrl(pipeline)) : pipeline;
 }
 
 /** What a pinned pipeline stands for: a module's default export, the definition that data describes, or itself. */
-export async function findPipeline(pipeline: PipelineSource['pipeline'], evaluation: boolean): Promise<unknown> {
+async function findPipeline(pipeline: PipelineSource['pipeline'], evaluation: boolean): Promise<unknown> {
   if (isPinned(pipeline)) return defineFromData(pipeline, evaluation);
   if (!isModule(pipeline)) return pipeline;
   const { default: found } = (await importModule(moduleUrl(pipeline))) as {
@@ -37,15 +37,23 @@ export async function findPipeline(pipeline: PipelineSource['pipeline'], evaluat
   return found?.__esModule ? found.default : found;
 }
 
-/** Every thread builds its own pipeline from the same source. */
-export async function loadPipeline(source: PipelineSource): Promise<Pipeline> {
-  const { options, collate, evaluation } = source;
-  const pipeline = await pinPipeline(source.pipeline);
+/** Builds a pipeline as a loader would, for this dataset if one is given. */
+export async function loadPipeline(source: PipelineSource, dataset?: Dataset): Promise<Pipeline> {
+  const pipeline = isData(source.pipeline) ? pinObject(source.pipeline) : await pinIfFile(source.pipeline);
+  return (await buildPipeline({ ...source, pipeline }, dataset && infoOf(dataset))).pipeline;
+}
+
+/** Every thread builds its own pipeline from the same source, in which data is pinned. */
+export async function buildPipeline(
+  { pipeline, options, collate, evaluation }: PipelineSource,
+  dataset: DatasetInfo | undefined,
+): Promise<{ pipeline: Pipeline; identity: PipelineDefinition['identity'] }> {
   const module = isModule(pipeline) ? moduleUrl(pipeline) : undefined;
   try {
     const found = await findPipeline(pipeline, evaluation);
-    const built = toDefinition(found)(options, { evaluation });
-    return Object.keys(collate).length > 0 ? { ...built, collate: built.collate.with(collate) } : built;
+    const built = toDefinition(found)(options, { evaluation, dataset });
+    const collator = Object.keys(collate).length > 0 ? built.collate.with(collate) : built.collate;
+    return { pipeline: { ...built, collate: collator }, identity: (found as PipelineDefinition).identity };
   } catch (cause) {
     const file = module?.protocol === 'file:' ? fileURLToPath(module) : module?.href;
     if (isMasklineError(cause) && isPinned(pipeline)) throw locateError(cause, { file: pipeline.file });

@@ -4,6 +4,7 @@ import { createContext, type PictureMemory } from '@maskline/core/engine';
 import { locatePluginError } from '@maskline/core/plugin';
 import { lastValueFrom, of, tap, toArray } from 'rxjs';
 import { blame } from './blame.js';
+import { type DatasetInfo, infoOf } from './dataset-info.js';
 import { getSample, type SampleSource, summaryPlace } from './locate.js';
 import { type BadImage, SlotSources } from './slot-sources.js';
 import type { StageClock } from './stage-clock.js';
@@ -11,6 +12,8 @@ import type { StageClock } from './stage-clock.js';
 /** All that is the same for every slot of a run. */
 export interface SlotJob<Result> {
   readonly dataset: SampleSource;
+  /** For `context.dataset`. Default: what `dataset` tells, if it has categories. */
+  readonly info?: DatasetInfo;
   readonly transforms: Transform;
   readonly seed: number;
   readonly evaluation: boolean;
@@ -46,10 +49,11 @@ export async function runSlot<Result>(
   { index, ...position }: SlotTry,
   tally: Tally,
 ): Promise<SlotResult<Result>> {
-  const { dataset, seed, evaluation, pictures } = job;
+  const { dataset, info = infoOf(dataset), seed, evaluation, pictures } = job;
   const skips = job.onError === 'skip';
   const sources = new SlotSources(dataset, skips ? [seed, position.epoch, position.slot, position.attempt] : undefined);
-  const context = createContext({ seed, ...position, evaluation, tally, partners: sources.partners, pictures });
+  const { partners } = sources;
+  const context = createContext({ seed, ...position, evaluation, tally, partners, dataset: info, pictures });
   const skippedBefore = total(tally.skippedSamples);
   const { results, place, error } = await outlastBadPartners(job, index, context, sources);
   // The context lives until the batch is made, and must not keep partners that were passed over.

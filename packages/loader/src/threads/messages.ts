@@ -6,6 +6,7 @@ import type { BatchPlan } from '../order/schedule.js';
 import type { Outcome, SlotRules } from '../slots/batch-maker.js';
 import type { Host } from '../slots/host.js';
 import type { PipelineSource } from '../slots/load-pipeline.js';
+import type { InfoRequest } from './remote-info.js';
 
 export interface WorkerSetup {
   readonly source: PipelineSource;
@@ -37,6 +38,7 @@ export type FromWorker =
   | { readonly type: 'started' }
   | { readonly type: 'failed'; readonly error: SerializedError }
   | { readonly type: 'get'; readonly id: number; readonly index: number }
+  | InfoRequest
   | { readonly type: 'ask'; readonly id: number; readonly job: number; readonly bytes: number }
   | {
       readonly type: 'made';

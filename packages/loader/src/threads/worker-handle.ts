@@ -7,9 +7,11 @@ import { type Spare, transferablesOf } from '../memory/transport.js';
 import type { Settings } from '../options.js';
 import type { BatchPlan } from '../order/schedule.js';
 import { Activity } from '../slots/activity.js';
+import { infoOf } from '../slots/dataset-info.js';
 import type { Outcome } from '../slots/batch-maker.js';
 import { getLocated } from '../slots/locate.js';
 import { type FromWorker, type ToWorker, winRace, type WorkerSetup } from './messages.js';
+import { answerInfo } from './remote-info.js';
 import { blame } from './runner.js';
 
 export interface Job {
@@ -50,6 +52,7 @@ export class WorkerHandle {
         if (message.type === 'started') resolve();
         else if (message.type === 'failed') fail(deserializeError(message.error));
         else if (message.type === 'get') void this.sendSample(message.id, message.index);
+        else if (message.type === 'info') answerInfo(message, infoOf(this.dataset));
         else if (message.type === 'ask') void this.answer(message);
         else this.receive(message);
       });

@@ -7,10 +7,11 @@ import { type Spare, transferablesOf } from '../memory/transport.js';
 import { Activity } from '../slots/activity.js';
 import { BatchMaker } from '../slots/batch-maker.js';
 import { forConsumer } from '../slots/host.js';
-import { loadPipeline } from '../slots/load-pipeline.js';
+import { buildPipeline } from '../slots/load-pipeline.js';
 import type { SampleSource } from '../slots/locate.js';
 import type { FromWorker, MakeRequest, SampleReply, ToWorker, WorkerSetup } from './messages.js';
 import { winRace } from './messages.js';
+import { remoteInfo } from './remote-info.js';
 
 const port = parentPort as MessagePort;
 const setup = workerData as WorkerSetup;
@@ -19,7 +20,8 @@ const spares = new Map<number, Spare>();
 const awaitedSpares = new Map<number, () => void>();
 let requests = 0;
 
-const send = (message: FromWorker, transfer?: ArrayBuffer[]): void => port.postMessage(message, transfer);
+const send = (message: FromWorker, transfer?: (ArrayBuffer | MessagePort)[]): void =>
+  port.postMessage(message, transfer);
 const giveUp = (error: unknown): void => send({ type: 'failed', error: serializeError(error) });
 
 function request<Reply>(message: (id: number) => FromWorker): Promise<Reply> {
@@ -68,11 +70,12 @@ async function serve(): Promise<void> {
   const attaching = openDataset(setup.dataset).catch((error: unknown) => {
     throw locateError(error, { stage: 'attachDataset' });
   });
-  const loading = loadPipeline(setup.source).then((loaded) => forConsumer(loaded, setup.consumer));
+  const info = remoteInfo(send);
+  const loading = buildPipeline(setup.source, info).then(({ pipeline }) => forConsumer(pipeline, setup.consumer));
   const [dataset, pipeline, memory] = await Promise.all([attaching, loading, ThreadMemory.open(setup.memory)]);
   const activity = new Activity(setup.activity);
   activity.followCallbacks();
-  const maker = new BatchMaker({ ...setup.rules, dataset, activity }, pipeline, memory);
+  const maker = new BatchMaker({ ...setup.rules, dataset, info, activity }, pipeline, memory);
   port.on('message', (message: ToWorker) => {
     if (message.type === 'make') {
       make(maker, message).catch(giveUp);
