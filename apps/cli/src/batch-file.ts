@@ -1,11 +1,9 @@
 import { basename, dirname, extname, join } from 'node:path';
 import { type BatchData, MasklineError, stringifyJson, tensorsOf } from '@maskline/core';
+import { NAMED_KEYS } from '@maskline/core/engine';
 import { writeWhole } from '@maskline/loader/engine';
 
 const FORMAT_VERSION = '1';
-
-/** Stored where a batch has them. `files` is not, or the bytes would depend on where the dataset lies. */
-const NAMED = ['fields', 'imageFields', 'negativeLabels', 'notExhaustiveLabels'] as const;
 
 const DTYPES = { float64: 'F64', int64: 'I64', float32: 'F32', int32: 'I32', uint8: 'U8' };
 
@@ -29,7 +27,8 @@ function encodeBatch(batch: BatchData): Uint8Array[] {
       batchFormat: JSON.stringify(batch.format),
       imageIds: stringifyJson(batch.imageIds),
       annotationIds: stringifyJson(batch.annotationIds),
-      ...Object.fromEntries(NAMED.filter((key) => batch[key]).map((key) => [key, stringifyJson(batch[key])])),
+      // `files` is not stored, or the bytes would depend on where the dataset lies.
+      ...Object.fromEntries(NAMED_KEYS.filter((key) => batch[key]).map((key) => [key, stringifyJson(batch[key])])),
     },
   };
   let end = 0;

@@ -1,3 +1,5 @@
+import weakref
+
 import maskline
 import numpy as np
 import pytest
@@ -33,6 +35,18 @@ def test_snake_case_works_for_built_in_options_and_an_exact_match_wins(shapes):
     assert batch.masks.shape[1:] == (32, 32)
     assert not batch.format.normalized
     assert batch.labels.tolist() == [0, 0]
+
+
+def test_a_dataset_is_kept_alive_and_has_its_own_options(shapes):
+    dataset = maskline.Dataset(shapes)
+    for name, value in {"images": "a", "format": "coco", "split": "val", "data_options": {"fields": []}}.items():
+        with pytest.raises(maskline.MasklineError, match=f"leave out {name}"):
+            maskline.Loader(dataset, **{name: value})
+    alive = weakref.ref(dataset)
+    with open_loader(dataset, transforms=STEPS, eval=True) as loader:
+        del dataset
+        assert next(iter(loader)).image_ids == [100, 101]
+        assert alive() is not None
 
 
 @pytest.mark.parametrize(

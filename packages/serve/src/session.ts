@@ -1,5 +1,5 @@
 import { type Dataset, MasklineError, type PipelineData, tensorsOf } from '@maskline/core';
-import type { CompactBatch } from '@maskline/core/engine';
+import { type CompactBatch, NAMED_KEYS } from '@maskline/core/engine';
 import type { Checkpoint, LoaderOptions } from '@maskline/loader';
 import { createLoaderFor, type FileBatch, type ServingLoader, type SharedFile } from '@maskline/loader/engine';
 import type { Wording } from './reword.js';
@@ -89,8 +89,7 @@ export class Session {
       return { name, type, dims, start };
     });
     const about = { imageIds, annotationIds, format, epoch, step, unfinished, extra: Object.keys(batch.extra) };
-    const { files, fields, imageFields, negativeLabels, notExhaustiveLabels } = batch;
-    const carried = { files, fields, imageFields, negativeLabels, notExhaustiveLabels };
+    const carried = { files: batch.files, ...Object.fromEntries(NAMED_KEYS.map((key) => [key, batch[key]])) };
     const { epoch: nextEpoch, mayReadAhead } = this.loader;
     const release = (): void => batch.release();
     if (inFile) this.lent.set(inFile.segment, release);

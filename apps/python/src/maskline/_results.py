@@ -17,9 +17,10 @@ from ._batch import Batch
 from ._batch_data import Boxes, Labels, to_numpy
 from ._detr import Head, HeadKind, detections, infer_head, known_head, read_outputs
 from ._errors import MasklineError, bad_option, describe
-from ._loader import Loader, Path
+from ._loader import Loader
 from ._log import OncePerCode
 from ._ranks import torch_distributed
+from ._request import Path
 
 Entries = list[dict[str, Any]]
 

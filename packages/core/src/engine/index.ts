@@ -10,5 +10,6 @@ export { allInOrder } from './all-in-order.js';
 export { createBufferPool, releasable } from './buffer-pool.js';
 export type { BufferPool, NamedBuffers } from './buffer-pool.js';
 export { clearBytes, describeBytes, freeBuffer } from './bytes.js';
+export { NAMED_KEYS } from './named-keys.js';
 export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.js';
 export { warpLabels } from '../warp-labels.js';
