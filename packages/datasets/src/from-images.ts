@@ -13,7 +13,7 @@ import { checkByRules, checkPictureOptions, isObject, type PictureOptions } from
 import { expectPosition, type OpenDataset } from './store/dataset.js';
 
 const STAGE = 'fromImages';
-const MAX_UNNAMED_LABEL = 2 ** 20;
+export const MAX_UNNAMED_LABEL = 2 ** 20;
 
 export interface ImageInput {
   /** An encoded image's bytes, or its path. */

@@ -1,11 +1,12 @@
 import { type Dataset, MasklineError } from '@maskline/core';
 import { concatDatasets, randomSplit, subset } from '@maskline/datasets';
+import { openRecords } from '@maskline/datasets/engine';
 
 /** Opens a path with its options, or the demo if there is no path. */
 export type OpenPath = (path: string | undefined, options: object) => Promise<Dataset>;
 
 interface Source {
-  readonly kind: 'file';
+  readonly kind: 'file' | 'records';
   readonly path?: string;
   readonly options: object;
   /** What it had when Python first opened it. */
@@ -30,10 +31,10 @@ export async function takeStep(step: Step, parts: readonly Dataset[], openPath: 
   if (step.kind === 'split') return randomSplit(parts[0], step.shares, { seed: step.seed })[step.part];
   if (step.kind === 'concat') return concatDatasets(parts, { weights: step.weights });
   const { path, options, fingerprint } = step;
-  const dataset = await openPath(path, options);
+  const dataset = step.kind === 'records' ? await openRecords(path!, options) : await openPath(path, options);
   if (fingerprint === undefined || fingerprint === dataset.fingerprint) return dataset;
   // Its length and its splits are known by position, so they would now mean other images.
-  const reason = 'the annotations have changed since the Dataset was made; make it anew';
+  const reason = 'the annotations or the images have changed since the Dataset was made; make it anew';
   throw new MasklineError('DATASET_CHANGED', reason, { file: path, kind: 'usage' });
 }
 

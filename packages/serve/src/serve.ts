@@ -39,7 +39,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
     }
     if (request.type === 'open') {
       wording = request.body.wording;
-      const dataset: unknown = request.body.dataset;
+      const { dataset } = request.body;
       hasDataset = isDescription(dataset);
       // A Dataset has been opened once with its own options, so the loader's `onError` has nothing left to decide.
       const resolveDataset = isDescription(dataset) ? () => openDescribed(dataset, openPath) : openPath;

@@ -19,7 +19,7 @@ function literal(value: unknown): string {
   return value === undefined ? '...' : JSON.stringify(value);
 }
 
-const keyword = (name: string, value: unknown): string =>
+export const keyword = (name: string, value: unknown): string =>
   value === undefined ? snakeCase(name) : `${snakeCase(name)}=${literal(value)}`;
 
 function spell({ name, owner, value }: Mention, { isRecipe = true, stepPositions }: About): string {

@@ -7,10 +7,14 @@ from functools import cached_property
 from typing import Any, Literal, SupportsIndex, overload
 
 from ._arguments import INTEGER, checked, given, json_object
-from ._dataset_options import OF_FILES, absolute, data_options
+from ._batch_data import Boxes
+from ._dataset_options import COMMON, OF_FILES, absolute, data_options
 from ._dataset_record import Record
 from ._errors import bad_option
 from ._inspector import Plan
+from ._log import warn
+from ._records import write_records
+from ._spool import Spool
 
 Path = str | os.PathLike[str]
 
@@ -44,6 +48,41 @@ class Dataset:
         sent = data_options({**named, **options, "on_error": on_error}, OF_FILES)
         self._open(Plan(given(kind="file", path=None if path is None else absolute("path", path), options=sent)))
 
+    @staticmethod
+    def from_records(
+        records: Iterable[Any],
+        *,
+        boxes: Boxes = "xyxy",
+        categories: Iterable[str | Mapping[str, Any]] | Mapping[int, str] | None = None,
+        images: Path | None = None,
+        fields: Sequence[str] | None = None,
+        image_fields: Sequence[str] | None = None,
+        on_error: Literal["fail", "skip"] = "fail",
+        **options: Any,
+    ) -> Dataset:
+        """A dataset of dicts, one for each image, or of a DataFrame's rows. They are read once, to the end.
+
+        `image` is a path from `images` or the working folder, a file's bytes, a PIL image or an RGB array. `boxes`,
+        `labels`, `masks`, `keypoints`, `crowd`, `annotation_ids` and the keys that `fields` names have one value an
+        instance. `image_id`, `width`, `height` and the keys that `image_fields` names have one for the image.
+        A label is a category's name or id. Images that have no file go to a temporary folder, not into memory.
+        """
+        named = given(fields=fields, image_fields=image_fields, on_error=on_error)
+        sent = data_options({**named, **options}, COMMON) | json_object("boxes", {"boxes": boxes})
+        if categories is not None:
+            sent |= json_object("categories", {"categories": _category_list(categories)})
+        spool = Spool()
+        try:
+            write_records(records, spool, folder=absolute("images", images or "") or os.getcwd(), options=sent)
+            dataset = _opened(Plan({"kind": "records", "options": sent}, spool=spool))
+        except BaseException:
+            # A traceback that is kept would keep the folder.
+            spool.release()
+            raise
+        for finding in dataset.findings:
+            warn("{code} ({count})".format_map(finding), "{message} {advice}".format_map(finding))
+        return dataset
+
     def __len__(self) -> int:
         return self._length
 
@@ -63,11 +102,8 @@ class Dataset:
     def __iter__(self) -> Iterator[Record]:
         return (self[index] for index in range(self._length))
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and self._describe() == other._describe()
-
-    def __hash__(self) -> int:
-        return hash(self.fingerprint)
+    def __deepcopy__(self, memo: object) -> Dataset:
+        return self
 
     def __repr__(self) -> str:
         codes = "".join(f", {finding['code']} ({finding['count']})" for finding in self.findings)
@@ -124,6 +160,16 @@ def _opened(plan: Plan) -> Dataset:
     dataset = Dataset.__new__(Dataset)
     dataset._open(plan)
     return dataset
+
+
+def _category_list(categories: Any) -> Any:
+    if isinstance(categories, Mapping):
+        if not all(hasattr(key, "__index__") for key in categories):
+            raise bad_option("categories", "a list, or a dict from integer ids to names", categories)
+        return [{"id": key, "name": name} for key, name in categories.items()]
+    if isinstance(categories, set | frozenset):
+        raise bad_option("categories", "a list, since its order gives the labels", categories)
+    return list(categories) if isinstance(categories, Iterable) and not isinstance(categories, str) else categories
 
 
 def _listed(name: str, values: Any) -> list[Any]:

@@ -12,10 +12,10 @@ from ._arguments import PATH, checked, given, json_object
 from ._errors import MasklineError
 
 COMMON = (
-    *("images", "exif", "white_level", "on_error", "fields", "image_fields", "keypoint_pairs"),
+    *("exif", "white_level", "on_error", "fields", "image_fields", "keypoint_pairs"),
     *("merge_categories", "select_categories", "pin_categories", "clear_crowds", "ignore_masks"),
 )
-OF_FILES = (*COMMON, "format", "split", "box_format", "difficult", "allow_outside_files")
+OF_FILES = (*COMMON, "images", "format", "split", "box_format", "difficult", "allow_outside_files")
 
 
 def absolute(name: str, path: Any) -> str:
@@ -31,7 +31,7 @@ def nearest(name: object, known: Iterable[str]) -> str:
 
 
 def data_options(keywords: Mapping[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
-    options = {}
+    options: dict[str, Any] = {}
     for name, value in given(**keywords).items():
         if name not in known:
             reason = f"there is no keyword {name!r}{nearest(name, known)}; the data options are {', '.join(known)}"

@@ -16,9 +16,11 @@ from typing import Any
 
 from ._connection import Connection
 from ._errors import MasklineError
+from ._spool import Spool
 from ._wire import Arrays
 
 IDLE_SECONDS = 300.0
+STAGES = {"openDataset": "Dataset", "randomSplit": "random_split", "concatDatasets": "concat"}
 
 _keys = itertools.count()
 
@@ -26,17 +28,18 @@ _keys = itertools.count()
 class Plan:
     """How Node makes a dataset: one step, and the plans of the parts that it is a view of."""
 
-    def __init__(self, step: dict[str, Any], parts: tuple[Plan, ...] = ()) -> None:
+    def __init__(self, step: dict[str, Any], parts: tuple[Plan, ...] = (), spool: Spool | None = None) -> None:
         self.step = step
         self.parts = parts
+        self._spool = spool
         self._key = next(_keys)
         self._inspector: Inspector | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Plan, (self.step, self.parts)
+        return Plan, (self.step, self.parts, self._spool)
 
     def describe(self) -> dict[str, Any]:
-        return {**self.step, "parts": [part.describe() for part in self.parts]}
+        return {**self._step_with_path(), "parts": [part.describe() for part in self.parts]}
 
     def open(self) -> dict[str, Any]:
         """Gives the length, categories, findings and fingerprint."""
@@ -50,12 +53,15 @@ class Plan:
                 self._hold(inspector)
             return inspector.ask({"ask": question, "key": self._key, **details})
 
+    def _step_with_path(self) -> dict[str, Any]:
+        return {**self.step, "path": self._spool.records_file()} if self._spool else self.step
+
     def _hold(self, inspector: Inspector) -> dict[str, Any]:
         for part in self.parts:
             if part._inspector is not inspector:
                 part._hold(inspector)
         parts = [part._key for part in self.parts]
-        about, _ = inspector.ask({"ask": "hold", "key": self._key, "step": self.step, "parts": parts})
+        about, _ = inspector.ask({"ask": "hold", "key": self._key, "step": self._step_with_path(), "parts": parts})
         self._inspector = inspector
         weakref.finalize(self, inspector.forgotten.append, self._key)
         return about
@@ -79,6 +85,8 @@ class Inspector:
             # After Ctrl-C it may be busy for long with an answer that nobody wants.
             if not isinstance(error, MasklineError) or error.code == "NODE_DIED":
                 self.connection.close()
+            else:
+                error.stage = STAGES.get(error.stage or "", error.stage)
             raise
         finally:
             self.last_used = time.monotonic()
