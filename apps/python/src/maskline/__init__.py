@@ -1,5 +1,6 @@
 """Maskline's batches for detection and instance segmentation, in PyTorch or NumPy."""
 
+from . import transforms
 from ._batch import Batch, BatchFormat
 from ._dataset import Dataset, concat
 from ._dataset_record import Record
@@ -18,4 +19,5 @@ __all__ = [
     "Record",
     "concat",
     "disable_resize",
+    "transforms",
 ]
