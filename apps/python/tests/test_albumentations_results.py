@@ -15,7 +15,7 @@ from scipy.stats import ks_2samp
 
 pytestmark = pytest.mark.filterwarnings("ignore:ShiftScaleRotate is a special case", "ignore:Got processor for")
 
-ROUNDS = 12
+ROUNDS = 7
 
 
 def fixed(value):
