@@ -1,6 +1,6 @@
 """Maskline's batches for detection and instance segmentation, in PyTorch or NumPy."""
 
-from . import transforms
+from . import transforms as transforms
 from ._batch import Batch, BatchFormat
 from ._dataset import Dataset, concat
 from ._dataset_record import Record
@@ -19,5 +19,4 @@ __all__ = [
     "Record",
     "concat",
     "disable_resize",
-    "transforms",
 ]
