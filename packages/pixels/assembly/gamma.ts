@@ -1,4 +1,4 @@
-import { keep, rounded, ROUNDER } from './constants';
+import { keep, ROUNDER } from './constants';
 
 /** A curve has this many f32 for each level, so 4096 in all. */
 const STEPS: f32 = 16;
@@ -42,22 +42,34 @@ export function gammaCurve(out: usize, gamma: f32): void {
   } while (out < end);
 }
 
-/** Replaces each level of a plane by the curve's nearest entry. */
+/** Adding this leaves a level's nearest step in a float's low bits. */
+const STEP_ROUNDER: f32 = 8388608 / STEPS;
+
+function findEntries(levels: usize, rounder: v128, inCurve: v128, curve: v128): void {
+  // With the mask, even a stray NaN past the row's end stays inside the curve.
+  v128.store(levels, i32x4.add(curve, v128.and(i32x4.shl(f32x4.add(v128.load(levels), rounder), 2), inCurve)));
+}
+
+function loadEntries(addresses: usize): void {
+  store<u32>(addresses, load<u32>(load<usize>(addresses)));
+  store<u32>(addresses, load<u32>(load<usize>(addresses, 4)), 4);
+  store<u32>(addresses, load<u32>(load<usize>(addresses, 8)), 8);
+  store<u32>(addresses, load<u32>(load<usize>(addresses, 12)), 12);
+}
+
+/**
+ * Replaces each level of a plane, from 0 to 255, by the curve's nearest entry. The entries' addresses go through the
+ * plane, since loading them is quicker than taking them out of a vector.
+ */
 export function followCurve(plane: usize, count: usize, curve: usize): void {
-  const zero = f32x4.splat(0);
-  const white = keep(255);
-  const steps = keep(STEPS);
-  const rounder = keep(ROUNDER);
+  const rounder = keep(STEP_ROUNDER);
+  const inCurve = i32x4.splat(4 * 256 * <i32>STEPS - 1);
   const start = i32x4.splat(<i32>curve);
   const end = plane + count * 4;
+  let at = plane;
   do {
-    // In this order, even a stray NaN past the row's end stays inside the curve.
-    const level = f32x4.pmin(white, f32x4.pmax(zero, v128.load(plane)));
-    const entries = i32x4.add(start, i32x4.shl(rounded(f32x4.mul(level, steps), rounder), 2));
-    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 0)));
-    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 1)), 4);
-    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 2)), 8);
-    store<u32>(plane, load<u32>(i32x4.extract_lane(entries, 3)), 12);
-    plane += 16;
-  } while (plane < end);
+    inline.always(findEntries(at, rounder, inCurve, start));
+    at += 16;
+  } while (at < end);
+  for (at = plane; at < end; at += 16) inline.always(loadEntries(at));
 }

@@ -53,6 +53,8 @@ export function shiftHsv(
   const moreValue = keep(valueShift * 255);
   const zero = keep(0);
   const half = keep(0.5);
+  // What a steep gamma leaves of a dark pixel is black, and gains no colour with its value.
+  const tiny = keep(1e-12);
   const white = keep(255);
   const end = reds + count * 4;
   do {
@@ -65,7 +67,7 @@ export function shiftHsv(
     const widening = v128.and(f32x4.mul(most, moreSaturation), f32x4.ge(spread, half));
     const widened = f32x4.pmin(f32x4.pmax(f32x4.add(spread, widening), zero), most);
     const value = f32x4.pmin(f32x4.pmax(f32x4.add(most, moreValue), zero), white);
-    const stretch = f32x4.div(f32x4.mul(value, widened), f32x4.mul(most, spread));
+    const stretch = f32x4.div(f32x4.mul(value, widened), f32x4.pmax(f32x4.mul(most, spread), tiny));
     const shared = f32x4.sub(f32x4.mul(spread, spreadWeight), f32x4.mul(most, lastWeight));
     v128.store(reds, inline.always(turned(red, green, blue, lastWeight, shared, spread, value, stretch)));
     v128.store(greens, inline.always(turned(green, blue, red, lastWeight, shared, spread, value, stretch)));

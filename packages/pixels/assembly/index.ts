@@ -11,7 +11,7 @@ export { followCurve, gammaCurve } from './gamma';
 export { scaleHsv, shiftHsv } from './hsv';
 export { fromLab, toLab } from './lab';
 export { interleaveBytes, interleaveFloats, packBytes, widenBytes } from './layout';
-export { lookUpPairs, pairTable } from './level-table';
+export { lookUpRows, pairTable } from './level-table';
 export { medianOfNine, medianRow } from './median';
 export { clearBeyond, overlayRows, putRows } from './paint-rows';
 export { resizeRows } from './resize';

@@ -17,12 +17,14 @@ function lookUpFour(out: usize, bytes: usize, pairs: usize): void {
   store<u16>(out, load<u16>(pairs + 2 * <usize>load<u16>(bytes, 6)), 6);
 }
 
-/** From `rows` rows of `count` bytes that are `step` apart, to rows that follow each other. */
-export function lookUpPairs(out: usize, count: usize, rows: i32, bytes: usize, step: usize, pairs: usize): void {
-  for (; rows > 0; rows--, out += count, bytes += step) {
-    for (let at: usize = 0; at < count; at += 16) {
-      inline.always(lookUpFour(out + at, bytes + at, pairs));
-      inline.always(lookUpFour(out + at + 8, bytes + at + 8, pairs));
-    }
+export function lookUpPairs(out: usize, count: usize, bytes: usize, pairs: usize): void {
+  for (const end = out + count; out < end; out += 16, bytes += 16) {
+    inline.always(lookUpFour(out, bytes, pairs));
+    inline.always(lookUpFour(out + 8, bytes + 8, pairs));
   }
+}
+
+/** From `rows` rows of `count` bytes that are `step` apart, to rows that follow each other. */
+export function lookUpRows(out: usize, count: usize, rows: i32, bytes: usize, step: usize, pairs: usize): void {
+  for (; rows > 0; rows--, out += count, bytes += step) lookUpPairs(out, count, bytes, pairs);
 }

@@ -21,7 +21,9 @@ export function tapsAt(list: usize, stride: i32, output: i32): Taps {
 }
 
 function triangle(pixel: i32, centre: f64, radius: f64): f64 {
-  return max(radius - abs(<f64>pixel - centre), EDGE);
+  const height = radius - abs(<f64>pixel - centre);
+  // Not `max`, whose care for NaN and signed zeros takes several branches.
+  return height > EDGE ? height : EDGE;
 }
 
 /**
@@ -35,8 +37,8 @@ export function triangleTaps(
   for (let output = first; output < end; output++) {
     // In pixel indices: a centre of 2 is the middle of pixel 2.
     const centre = (<f64>output + 0.5 - shift) / scale - 0.5;
-    const start = <i32>min(max(ceil(centre - radius + EDGE), <f64>low), <f64>(high - 1));
-    const count = max(<i32>min(floor(centre + radius - EDGE) + 1, <f64>high) - start, 1);
+    const start = min(max(<i32>ceil(centre - radius + EDGE), low), high - 1);
+    const count = max(min(<i32>floor(centre + radius - EDGE), high - 1), start) + 1 - start;
     const taps = tapsAt(list, stride, output - first);
     taps.start = start;
     taps.count = count;

@@ -97,6 +97,12 @@ describe('a change of colour', () => {
     await fc.assert(property, { seed: 7, numRuns: 120 });
   });
 
+  it('lifts what a steep gamma made black to grey', async () => {
+    const lift = { kind: 'hsv', hueShift: 0, saturationGain: 1, valueGain: 1, valueShift: 0.2 } as const;
+    const dark = painted(1, 1, () => [9, 3, 0]);
+    expect([...(await render(changeColors(dark, levels([1, 1, 1], 0, 10), lift))).data]).toEqual([51, 51, 51]);
+  });
+
   it('rounds halves up', async () => {
     const ramp = painted(4, 1, (x) => [x, x, x]);
     for (const order of [undefined, 'bgr'] as const) {
@@ -121,20 +127,25 @@ describe('a change of colour', () => {
   });
 });
 
-it('copies a cropped picture, through a table or not, to the bytes that painting gives', async () => {
+it('gives an unresized picture the very bytes, copied or through a table, that its floats round to', async () => {
   const picture = noise(301, 90);
   const alike = fc.tuple(between(-1, 2), between(-99, 99), fc.constantFrom(1, 0.4, 2.2));
-  const changes = fc.array(
-    alike.map(([gain, ...rest]) => levels([gain, gain, gain], ...rest)),
-    { maxLength: 2 },
-  );
+  const change = alike.map(([gain, ...rest]) => levels([gain, gain, gain], ...rest));
   const margin = fc.constantFrom(0, 0, 1, 7, -2);
-  const property = fc.asyncProperty(changes, margin, margin, margin, async (colors, left, top, end) => {
-    const size = { width: 301 - left - end, height: 90 - top - end };
-    const sample = changeColors(place(createSample({ picture }), translation(-left, -top), size), ...colors);
-    const reversed = await rendered(sample, Uint8Array, 'bgr');
-    const expected = reversed.map((_, i) => reversed[i + 2 - 2 * (i % 3)]);
-    expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
-  });
+  const property = fc.asyncProperty(
+    fc.array(change, { maxLength: 2 }),
+    margin,
+    margin,
+    margin,
+    async (colors, left, top, end) => {
+      const size = { width: 301 - left - end, height: 90 - top - end };
+      const sample = changeColors(place(createSample({ picture }), translation(-left, -top), size), ...colors);
+      const floats = await rendered(sample, Float32Array);
+      const expected = new Uint8ClampedArray(floats.map((level) => level + 2 ** -16));
+      expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
+      const reversed = expected.map((_, i) => expected[i + 2 - 2 * (i % 3)]);
+      expect(largestGap(await rendered(sample, Uint8Array, 'bgr'), reversed)).toBe(0);
+    },
+  );
   await fc.assert(property, { seed: 6, numRuns: 30 });
 });

@@ -1,6 +1,5 @@
 import type { Color, ColorChange } from '@maskline/core';
 import type { Heap } from './heap.js';
-import { HSV_GAINS } from './records.js';
 import { ScratchRows } from './rows.js';
 
 /** Changes the first pixels of scratch rows. */
@@ -44,20 +43,7 @@ function hsvPass(kernel: Heap['kernels']['scaleHsv'], sixths: number, saturation
     kernel(planes[0], planes[next], planes[last], pixels, Math.abs(sixths), saturation, value);
 }
 
-/** The 16-bit kernel has room for gains whose product is under 4. */
-const GAIN_LIMIT = 1.99;
-
-/** The address of a record with which a resize to bytes makes these changes itself, or 0 if it cannot. */
-export function hsvWhileResizing(heap: Heap, changes: readonly ColorChange[]): number {
-  const [change] = changes;
-  if (changes.length !== 1 || change.kind !== 'hsv' || change.saturationShift || change.valueShift) return 0;
-  const { hueShift, saturationGain, valueGain } = change;
-  const fits =
-    Math.abs(hueShift) <= 1 / 6 && [saturationGain, valueGain].every((gain) => gain >= 0 && gain <= GAIN_LIMIT);
-  return fits ? heap.takeRecord(HSV_GAINS, {}, { turn: 6 * hueShift, saturationGain, valueGain }) : 0;
-}
-
-const mixesChannels = (matrix: readonly number[]): boolean =>
+export const mixesChannels = (matrix: readonly number[]): boolean =>
   matrix.some((weight, i) => weight !== 0 && i % 5 !== 0 && i % 4 !== 3);
 
 function linearPass(heap: Heap, matrix: readonly number[]): Recolor {
@@ -80,12 +66,6 @@ function gammaPass(heap: Heap, gamma: number): Recolor {
     for (let c = 0; c < 3; c++) kernels.followCurve(planes[c], pixels, curve);
   };
 }
-
-/** Whether a change does the same to a level, whatever its channel and the other two. */
-export const dependsOnLevelAlone = (change: ColorChange): boolean =>
-  change.kind === 'linear' &&
-  !mixesChannels(change.matrix) &&
-  CHANNELS.every((c) => change.matrix[5 * c] === change.matrix[0] && change.matrix[4 * c + 3] === change.matrix[3]);
 
 /** Changes a few colours once, by the same kernels as a picture's. Each list is one channel of them. */
 export function changedColors(

@@ -1,14 +1,13 @@
-import type { ColorChange, Sample } from '@maskline/core';
+import type { Sample } from '@maskline/core';
 import { viewOf } from '../bytes.js';
-import { changedColors, dependsOnLevelAlone } from './colors.js';
+import { levelTable } from './byte-colors.js';
 import type { Heap } from './heap.js';
 import { copyWindow, type PlacedPixels } from './placed-pixels.js';
-import { Rows } from './rows.js';
 import { isOnlyShifted } from './shifted-source.js';
 import { SourceRows } from './source-rows.js';
 import { Spans } from './spans.js';
 import type { PixelsOf } from './stack.js';
-import { type RenderTarget, TIE } from './strips.js';
+import type { RenderTarget } from './strips.js';
 
 /**
  * A sample that shows one picture, at most cropped, as RGB bytes, needs no planes: its rows are copied, through a table
@@ -21,25 +20,15 @@ export function copyPicture(heap: Heap, sample: Sample, pixelsOf: PixelsOf, targ
   if (layer?.kind !== 'picture' || layer.alpha || (layer.opacity ?? 1) !== 1) return false;
   const pixels = pixelsOf(layer);
   const fillsTarget = new Spans(layer.clip, [0, 0, sample.width, sample.height]).covers(target);
-  if (!fillsTarget || !isOnlyShifted(pixels) || !layer.colors.every(dependsOnLevelAlone)) return false;
+  if (!fillsTarget || !isOnlyShifted(pixels)) return false;
+  const table = levelTable(heap, layer.colors);
+  if (!table && layer.colors.length > 0) return false;
 
   const [left, top] = [-pixels.matrix[2] | 0, -pixels.matrix[5] | 0];
   const shown: PlacedPixels = { ...pixels, window: [left, top, left + width, top + height] };
-  if (layer.colors.length === 0) copyWindow(heap.memory, shown, viewOf(data));
-  else copyThrough(heap, pairTable(heap, layer.colors), shown, viewOf(data));
+  if (table) copyThrough(heap, table, shown, viewOf(data));
+  else copyWindow(heap.memory, shown, viewOf(data));
   return true;
-}
-
-/** The address of a table for assembly/level-table.ts. */
-function pairTable(heap: Heap, changes: readonly ColorChange[]): number {
-  const levels = new Uint8Array(256).map((_, level) => level);
-  const changed = changedColors(heap, [levels, levels, levels], changes);
-  const [table, pairs] = [heap.take(256), heap.take(2 * 256 * 256)];
-  // The channels are alike, so one plane takes all three.
-  const rounded = new Rows(heap, [table, table, table], 0, 1, [1, 1, 1], [TIE, TIE, TIE]);
-  heap.kernels.putRows(rounded.address, 0, 0, 256, 1, changed.address);
-  heap.kernels.pairTable(pairs, table);
-  return pairs;
 }
 
 function copyThrough(heap: Heap, pairs: number, pixels: PlacedPixels, out: Uint8Array): void {
@@ -51,7 +40,7 @@ function copyThrough(heap: Heap, pairs: number, pixels: PlacedPixels, out: Uint8
   for (let y = top; y < bottom; y += source.rowsInBlock) {
     const rows = Math.min(source.rowsInBlock, bottom - y);
     source.fetch(y);
-    heap.kernels.lookUpPairs(strip, rowBytes, rows, source.block + (y - source.top) * source.step, source.step, pairs);
+    heap.kernels.lookUpRows(strip, rowBytes, rows, source.block + (y - source.top) * source.step, source.step, pairs);
     copyOut(heap.bytes.subarray(strip, strip + rows * rowBytes), (y - top) * rowBytes);
   }
 }

@@ -17,7 +17,7 @@ type KernelName =
   | 'interleaveBytes'
   | 'interleaveFloats'
   | 'linearColor'
-  | 'lookUpPairs'
+  | 'lookUpRows'
   | 'medianOfNine'
   | 'medianRow'
   | 'nearTable'

@@ -79,7 +79,12 @@ function checkTarget(sample: Sample, { data, width, height, mean, std }: RenderT
 /** The sample as 8-bit RGB at its current size. Normalisation is not applied. */
 export async function render(sample: Sample): Promise<RawPicture> {
   const { width, height } = sample;
-  const blank = (): RenderTarget => ({ data: new Uint8Array(3 * width * height), width, height, layout: 'hwc' });
+  const blank = (): RenderTarget => ({
+    data: thread.heap.memory.allocate(3 * width * height),
+    width,
+    height,
+    layout: 'hwc',
+  });
   const { data } = await retrying(() => renderAnew(sample, blank, withDefaults(sample, {})));
   return { kind: 'raw', width, height, data: data as Uint8Array };
 }

@@ -1,3 +1,4 @@
+import type { ColorChange } from '@maskline/core';
 import { type Heap, withSlack } from './heap.js';
 import { ROWS } from './records.js';
 
@@ -64,9 +65,8 @@ export class ScratchRows extends Rows {
 export interface RowSource {
   /** What `write` takes: any rows, those of f32, or only scratch rows that cover the rectangle. */
   readonly writes: 'any' | 'floats' | 'scratch';
-  /**
-   * Writes a rectangle, and nothing else. Rectangles come from top to bottom.
-   * `hsv` is from `hsvWhileResizing`, and only for an upright source and rows of bytes.
-   */
-  write(rows: Rows, left: number, top: number, right: number, bottom: number, hsv?: number): void;
+  /** The address of what `write` needs to make these changes itself in rows of bytes, or 0 if it cannot. */
+  byteColors?(changes: readonly ColorChange[]): number;
+  /** Writes a rectangle, and nothing else. Rectangles come from top to bottom. */
+  write(rows: Rows, left: number, top: number, right: number, bottom: number, byteColors?: number): void;
 }

@@ -1,4 +1,5 @@
-import type { Box } from '@maskline/core';
+import type { Box, ColorChange } from '@maskline/core';
+import { levelTable } from './byte-colors.js';
 import type { Heap } from './heap.js';
 import type { PlacedPixels } from './placed-pixels.js';
 import type { Rows, RowSource } from './rows.js';
@@ -25,13 +26,17 @@ export class ShiftedSource implements RowSource {
     this.source = new SourceRows(heap, pixels, left - shiftX, right - shiftX, bottom - this.shiftY);
   }
 
-  write(rows: Rows, left: number, top: number, right: number, bottom: number): void {
+  byteColors(changes: readonly ColorChange[]): number {
+    return levelTable(this.heap, changes);
+  }
+
+  write(rows: Rows, left: number, top: number, right: number, bottom: number, table = 0): void {
     const { source, shiftY } = this;
     for (let y = top; y < bottom;) {
       source.fetch(y - shiftY);
       const end = Math.min(source.bottom + shiftY, bottom);
       const rgb = source.block + (y - shiftY - source.top) * source.step + 3 * (left - this.firstColumn);
-      this.heap.kernels.copyRows(rows.address, left, y, right, end, rgb, source.step);
+      this.heap.kernels.copyRows(rows.address, left, y, right, end, rgb, source.step, table);
       y = end;
     }
   }

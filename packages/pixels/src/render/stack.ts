@@ -1,6 +1,6 @@
 import { type Box, canvasOutline, fillMask, type Layer, type PictureLayer, type Size } from '@maskline/core';
 import { paintBytes, runsBox } from '@maskline/masks';
-import { changedColor, hsvWhileResizing, type Recolor, recolor } from './colors.js';
+import { changedColor, type Recolor, recolor } from './colors.js';
 import type { Heap } from './heap.js';
 import { isAxisAligned, type PlacedPixels } from './placed-pixels.js';
 import { type Rows, type RowSource, ScratchRows } from './rows.js';
@@ -39,8 +39,8 @@ interface Coat {
   readonly opaque: boolean;
   /** Whether its source can write the output itself. */
   readonly direct: boolean;
-  /** The record with which its source makes the changes itself in rows of bytes, or 0. */
-  readonly hsv: number;
+  /** With which its source makes the changes itself in rows of bytes, or 0. */
+  readonly byteColors: number;
 }
 
 /** Layers painted over black, in bands of rows whose spans are the same. */
@@ -111,7 +111,8 @@ export class Stack implements RowSource {
     }
     if (left >= right) return;
     if (coat.direct) coat.source.write(rows, left, top, right, bottom);
-    else if (coat.hsv && rows.valueBytes === 1) coat.source.write(rows, left, top, right, bottom, coat.hsv);
+    else if (coat.byteColors && rows.valueBytes === 1)
+      coat.source.write(rows, left, top, right, bottom, coat.byteColors);
     else this.paintThroughScratch(coat, rows, left, top, right, bottom);
   }
 
@@ -145,8 +146,8 @@ export class Stack implements RowSource {
     const opaque = opacity === 1 && !runs;
     const source = this.source(layer, spans.bounds);
     const direct = opaque && changes.length === 0 && source.writes !== 'scratch';
-    const hsv = opaque && source instanceof UprightSource ? hsvWhileResizing(heap, layer.colors) : 0;
-    return { source, spans, changes, opacity, alpha, opaque, direct, hsv };
+    const byteColors = opaque ? (source.byteColors?.(layer.colors) ?? 0) : 0;
+    return { source, spans, changes, opacity, alpha, opaque, direct, byteColors };
   }
 
   private source(layer: Layer, bounds: Box): RowSource {

@@ -1,4 +1,5 @@
-import type { Box } from '@maskline/core';
+import type { Box, ColorChange } from '@maskline/core';
+import { hsvGainsRecord } from './byte-colors.js';
 import { columnFilter } from './column-filter.js';
 import { type Heap, withSlack } from './heap.js';
 import type { PlacedPixels } from './placed-pixels.js';
@@ -52,6 +53,10 @@ export class UprightSource implements RowSource {
       sum: heap.take(3 * outStride),
       wanted: 0,
     });
+  }
+
+  byteColors(changes: readonly ColorChange[]): number {
+    return hsvGainsRecord(this.heap, changes);
   }
 
   write(rows: Rows, left: number, top: number, right: number, bottom: number, hsv = 0): void {
