@@ -18,6 +18,11 @@ export function peekPast(position: u32, skipped: i32): u64 {
   return load<u64>(position >> 3) << u64((~position & 7) + skipped);
 }
 
+/** As `peekPast` for up to 32 bits, but the low 16 bits are those of the skipped ones, read as a number. */
+export function peekRound(position: u32, skipped: u64): u64 {
+  return rotl<u64>(peek(position) & ~0xffff, skipped);
+}
+
 /** The position just past the bits that `unstuff` copied. */
 export let endPosition: u32 = 0;
 

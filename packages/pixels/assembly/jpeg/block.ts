@@ -29,7 +29,7 @@ function fillZigzag(): void {
 
 fillZigzag();
 
-export function offsetOfStep(step: i32): usize {
+function offsetOfStep(step: i32): usize {
   return load<u8>(step, ZIGZAG);
 }
 

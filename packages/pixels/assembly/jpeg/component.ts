@@ -3,6 +3,8 @@
 export class Component {
   dcTable: usize;
   acTable: usize;
+  /** In the file. */
+  acDefinition: usize;
   quantization: usize;
   /** The last block's DC value, which the next one is coded against. */
   predictor: i32;

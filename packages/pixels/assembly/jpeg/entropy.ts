@@ -1,7 +1,8 @@
-import { endPosition, peek, peekPast, positionOf, unstuff } from './bit-stream';
-import { BLOCK, offsetOfStep, setCoefficient } from './block';
+import { endPosition, peek, peekPast, peekRound, positionOf, unstuff } from './bit-stream';
+import { BLOCK, setCoefficient } from './block';
 import { Component } from './component';
-import { advanceOf, END_OF_BLOCK, Entry, entryAt, findLongCode, signedValue, TOO_LONG } from './huffman-table';
+import { advanceOf, DC_LOOKAHEAD, END_OF_BLOCK, Entry, entryAt, findLongCode, lastValue } from './huffman-table';
+import { LOOKAHEAD, signedValue, TOO_LONG } from './huffman-table';
 import { leapAt } from './leaps';
 
 export const DAMAGED = -1;
@@ -21,29 +22,29 @@ export function ranPastEnd(): bool {
 }
 
 /** The length times 256 plus the symbol for an entry that is TOO_LONG, or 0. */
-function longCode(table: usize, entry: Entry, bits: u64): i32 {
-  return entry.firstBits ? ((<i32>entry.firstBits) << 8) | entry.firstAdvance : findLongCode(table, bits);
+function longCode(table: usize, entry: Entry, bits: u64, lookahead: i32): i32 {
+  return entry.firstBits ? ((<i32>entry.firstBits) << 8) | entry.firstAdvance : findLongCode(table, bits, lookahead);
 }
 
-/** Moves the component's predictor to the next block's DC value. Returns the number of bits used, or DAMAGED. */
-function readDc(component: Component, bits: u64): i32 {
-  const dc = entryAt(component.dcTable, bits);
-  let used = <i32>dc.bits;
-  let difference = <i32>dc.firstValue;
-  if (dc.advance == <u8>TOO_LONG) {
-    const code = longCode(component.dcTable, dc, bits);
-    if (code == 0) return DAMAGED;
-    difference = signedValue(bits << u64(code >> 8), code & 15);
-    used = (code >> 8) + (code & 15);
-  }
-  component.predictor += difference;
-  return used;
+/** Moves the low 16 bits of the predictor on to the next block's DC value. Returns the bits used, or DAMAGED. */
+function readDc(component: Component, position: u32): i32 {
+  const dc = entryAt(component.dcTable, peek(position), DC_LOOKAHEAD);
+  if (dc.advance == <u8>TOO_LONG) return readLongDc(component, dc, position);
+  component.predictor += lastValue(dc, peekRound(position, dc.bits));
+  return dc.bits;
+}
+
+function readLongDc(component: Component, dc: Entry, position: u32): i32 {
+  const code = longCode(component.dcTable, dc, peek(position), DC_LOOKAHEAD);
+  if (code == 0) return DAMAGED;
+  component.predictor += signedValue(peekPast(position, code >> 8), code & 15);
+  return (code >> 8) + (code & 15);
 }
 
 /** Passes over one block. False where `readBlock` would find it damaged. */
 export function skipBlock(component: Component): bool {
   let position = cursor;
-  let used = inline.always(readDc(component, peek(position)));
+  let used = inline.always(readDc(component, position));
   if (used == DAMAGED) return false;
 
   const table = component.acTable;
@@ -81,37 +82,30 @@ export function skipBlock(component: Component): bool {
 /** Reads one block's coefficients into BLOCK. Returns how far along the zigzag they may reach, or DAMAGED. */
 export function readBlock(component: Component): i32 {
   let position = cursor;
-  let bits = peek(position);
-  let used = inline.always(readDc(component, bits));
+  let used = inline.always(readDc(component, position));
   if (used == DAMAGED) return DAMAGED;
   store<i16>(BLOCK, component.predictor);
-  bits <<= <u64>used;
-  position -= used;
 
   const table = component.acTable;
   let step = 0;
   while (true) {
-    let entry = entryAt(table, bits);
-    let advance = <i32>entry.advance;
-    used = entry.bits;
-    // The common case. The next entry is fetched first, since everything waits for it.
-    while (step + advance < LAST_STEP) {
-      const next = entryAt(table, peekPast(position, used));
-      const first = offsetOfStep(step + entry.firstAdvance);
-      const firstValue = entry.firstValue;
-      step += advance;
-      const last = offsetOfStep(step);
-      const lastValue = entry.lastValue;
-      position -= used;
-      entry = next;
-      advance = entry.advance;
-      used = entry.bits;
-      store<i16>(first, firstValue, BLOCK);
-      store<i16>(last, lastValue, BLOCK);
+    let entry = entryAt(table, peekPast(position, used));
+    position -= used;
+    // The common case.
+    for (let last = step + <i32>entry.advance; last < LAST_STEP; last += entry.advance) {
+      const bits = entry.bits;
+      const turned = peekRound(position, bits);
+      position -= bits;
+      setCoefficient(step + entry.firstAdvance, entry.firstValue);
+      setCoefficient(last, lastValue(entry, turned));
+      step = last;
+      entry = entryAt(table, turned);
     }
 
+    const advance = <i32>entry.advance;
+    used = entry.bits;
     if (advance == TOO_LONG) {
-      const code = inline.always(longCode(table, entry, peek(position)));
+      const code = longCode(table, entry, peek(position), LOOKAHEAD);
       if (code == 0) return DAMAGED;
       used = (code >> 8) + (code & 15);
       if (advanceOf(code & 255) == END_OF_BLOCK) break;
@@ -119,16 +113,19 @@ export function readBlock(component: Component): i32 {
       if (step > LAST_STEP) return DAMAGED;
       setCoefficient(step, signedValue(peekPast(position, code >> 8), code & 15));
       if (step == LAST_STEP) break;
-    } else {
-      // A block that is full has no end symbol, so what looks like a second symbol may be the next block's.
-      step += entry.firstAdvance;
-      if (step > LAST_STEP) return DAMAGED;
-      if (step == LAST_STEP || advance != END_OF_BLOCK) used = entry.firstBits;
-      setCoefficient(step, entry.firstValue);
-      if (step == LAST_STEP || advance == END_OF_BLOCK) break;
+      continue;
     }
-    position -= used;
-    bits = peek(position);
+    step += entry.firstAdvance;
+    if (advance == END_OF_BLOCK && step < LAST_STEP) {
+      setCoefficient(step, entry.firstValue);
+      break;
+    }
+    // A block that is full has no end symbol, so what looks like a second symbol may be the next block's.
+    if (step > LAST_STEP) return DAMAGED;
+    const isAlone = used == <i32>entry.firstBits;
+    setCoefficient(step, select<i32>(lastValue(entry, peekRound(position, used)), entry.firstValue, isAlone));
+    used = entry.firstBits;
+    if (step == LAST_STEP) break;
   }
   cursor = position - used;
   return step;

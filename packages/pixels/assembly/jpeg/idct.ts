@@ -7,6 +7,9 @@ const LAST_LOW_STEP = 9;
 /** All magnitudes between the passes, ORed together. */
 const MAGNITUDES = memory.data(16, 16);
 
+/** Between the passes: for each line and its mirror image, a vector of the left frequencies and one of the right. */
+const LINES = memory.data(BLOCK_BYTES, 64);
+
 /** Whether a value since the last call was far too large for a real image. libjpeg's own builds disagree on those. */
 export function takeOverflow(): bool {
   const large = i16x8.shr_u(v128.load(MAGNITUDES), 14);
@@ -40,89 +43,78 @@ function takeVector(index: i32, quantization: usize): v128 {
 
 /** Inlined with constant `reduction` and `lowOnly`, which leaves none of the branches on them. */
 function transform(reduction: i32, lowOnly: bool, quantization: usize, out: usize, stride: usize): void {
-  const constants = inline.always(constantsFor(reduction));
-  const zero = i32x4.splat(0);
-  const left02 = inline.always(takeVector(0, quantization));
-  const left13 = inline.always(takeVector(1, quantization));
-  const left46 = lowOnly ? zero : inline.always(takeVector(2, quantization));
-  const left57 = lowOnly ? zero : inline.always(takeVector(3, quantization));
-  const right02 = lowOnly ? zero : inline.always(takeVector(4, quantization));
-  const right13 = lowOnly ? zero : inline.always(takeVector(5, quantization));
-  const right46 = lowOnly ? zero : inline.always(takeVector(6, quantization));
-  const right57 = lowOnly ? zero : inline.always(takeVector(7, quantization));
-  let magnitudes = v128.load(MAGNITUDES);
+  // One half at a time fits the registers.
+  inline.always(down(0, reduction, lowOnly, quantization));
+  if (!lowOnly) inline.always(down(1, reduction, false, quantization));
 
-  // Each turn makes a line and its mirror image, which differ only in the sign of the odd frequencies.
+  const weights = inline.always(constantsFor(reduction)) + ACROSS;
+  const by02 = v128.load(weights), by13 = v128.load(weights, 16);
+  const by46 = lowOnly ? by02 : v128.load(weights, 32), by57 = lowOnly ? by13 : v128.load(weights, 48);
   let mirror = out + ((8 >> reduction) - 1) * stride;
-  let weights = constants + DOWN;
+  let line = LINES;
   do {
-    const down02 = v128.load(weights);
-    const down13 = v128.load(weights, 16);
-    let even = i32x4.add(i32x4.dot_i16x8_s(left02, down02), v128.load(constants, ROUNDING));
-    let odd = i32x4.dot_i16x8_s(left13, down13);
-    let right = zero;
-    if (!lowOnly) {
-      const down46 = v128.load(weights, 32);
-      const down57 = v128.load(weights, 48);
-      even = i32x4.add(even, i32x4.dot_i16x8_s(left46, down46));
-      odd = i32x4.add(odd, i32x4.dot_i16x8_s(left57, down57));
-      const rightEven = i32x4.add(dotSum(right02, down02, right46, down46), v128.load(constants + 16, ROUNDING));
-      right = inline.always(mirrorLines(rightEven, dotSum(right13, down13, right57, down57), reduction));
-      magnitudes = v128.or(magnitudes, i16x8.abs(right));
-    }
-    const left = inline.always(mirrorLines(even, odd, reduction));
-    magnitudes = v128.or(magnitudes, i16x8.abs(left));
-
     const samples = i8x16.narrow_i16x8_u(
-      inline.always(across(lane0(left), lane1(left), lane0(right), lane1(right), reduction, lowOnly)),
-      inline.always(across(lane2(left), lane3(left), lane2(right), lane3(right), reduction, lowOnly)),
+      inline.always(across(line, 0, by02, by13, by46, by57, reduction, lowOnly)),
+      inline.always(across(line, 1, by02, by13, by46, by57, reduction, lowOnly)),
     );
     v128.store64_lane(out, samples, 0);
     v128.store64_lane(mirror, samples, 1);
     out += stride;
     mirror -= stride;
-    weights += 64;
+    line += 32;
   } while (out < mirror);
-  v128.store(MAGNITUDES, magnitudes);
 }
 
-/** Ends the first pass: four frequencies of a line, then the same four of its mirror image. */
-function mirrorLines(even: v128, odd: v128, reduction: i32): v128 {
-  const shift = FIRST_SHIFT + reduction;
-  return i16x8.narrow_i32x4_s(i32x4.shr_s(i32x4.add(even, odd), shift), i32x4.shr_s(i32x4.sub(even, odd), shift));
+/** The first pass, for the left half (0) or the right (1). */
+function down(half: i32, reduction: i32, lowOnly: bool, quantization: usize): void {
+  const rows02 = inline.always(takeVector(4 * half, quantization));
+  const rows13 = inline.always(takeVector(4 * half + 1, quantization));
+  const rows46 = lowOnly ? rows02 : inline.always(takeVector(4 * half + 2, quantization));
+  const rows57 = lowOnly ? rows13 : inline.always(takeVector(4 * half + 3, quantization));
+  const rounding = v128.load(inline.always(constantsFor(reduction)) + 16 * half, ROUNDING);
+  // Written out, so that every address is a constant.
+  let seen = inline.always(downTo(0, half, rows02, rows13, rows46, rows57, rounding, reduction, lowOnly));
+  if (reduction < 2) {
+    seen = v128.or(seen, inline.always(downTo(1, half, rows02, rows13, rows46, rows57, rounding, reduction, lowOnly)));
+  }
+  if (reduction < 1) {
+    seen = v128.or(seen, inline.always(downTo(2, half, rows02, rows13, rows46, rows57, rounding, reduction, lowOnly)));
+    seen = v128.or(seen, inline.always(downTo(3, half, rows02, rows13, rows46, rows57, rounding, reduction, lowOnly)));
+  }
+  v128.store(MAGNITUDES, v128.or(v128.load(MAGNITUDES), seen));
 }
 
-/** The second pass: one line's samples from its pairs of frequencies. */
-function across(pair02: v128, pair13: v128, pair46: v128, pair57: v128, reduction: i32, lowOnly: bool): v128 {
-  const weights = inline.always(constantsFor(reduction)) + ACROSS;
-  let even = i32x4.dot_i16x8_s(pair02, v128.load(weights));
-  let odd = i32x4.dot_i16x8_s(pair13, v128.load(weights, 16));
+/** Half of a line and of its mirror image, which differ only in the sign of the odd rows. Returns the magnitudes. */
+function downTo(
+  line: i32, half: i32, rows02: v128, rows13: v128, rows46: v128, rows57: v128, rounding: v128,
+  reduction: i32, lowOnly: bool,
+): v128 {
+  const weights = inline.always(constantsFor(reduction)) + DOWN + 64 * line;
+  let even = i32x4.add(i32x4.dot_i16x8_s(rows02, v128.load(weights)), rounding);
+  let odd = i32x4.dot_i16x8_s(rows13, v128.load(weights, 16));
   if (!lowOnly) {
-    even = i32x4.add(even, i32x4.dot_i16x8_s(pair46, v128.load(weights, 32)));
-    odd = i32x4.add(odd, i32x4.dot_i16x8_s(pair57, v128.load(weights, 48)));
+    even = i32x4.add(even, i32x4.dot_i16x8_s(rows46, v128.load(weights, 32)));
+    odd = i32x4.add(odd, i32x4.dot_i16x8_s(rows57, v128.load(weights, 48)));
+  }
+  const shift = FIRST_SHIFT + reduction;
+  const upper = i32x4.shr_s(i32x4.add(even, odd), shift), lower = i32x4.shr_s(i32x4.sub(even, odd), shift);
+  const both = i16x8.narrow_i32x4_s(upper, lower);
+  v128.store(LINES + 32 * line + 16 * half, both);
+  return i16x8.abs(both);
+}
+
+/** The second pass: the samples of a line (0) or of its mirror image (1), from their pairs of frequencies. */
+function across(
+  line: usize, mirror: i32, by02: v128, by13: v128, by46: v128, by57: v128, reduction: i32, lowOnly: bool,
+): v128 {
+  let even = i32x4.dot_i16x8_s(mirror ? v128.load32_splat(line, 8) : v128.load32_splat(line), by02);
+  let odd = i32x4.dot_i16x8_s(mirror ? v128.load32_splat(line, 12) : v128.load32_splat(line, 4), by13);
+  if (!lowOnly) {
+    even = i32x4.add(even, i32x4.dot_i16x8_s(mirror ? v128.load32_splat(line, 24) : v128.load32_splat(line, 16), by46));
+    odd = i32x4.add(odd, i32x4.dot_i16x8_s(mirror ? v128.load32_splat(line, 28) : v128.load32_splat(line, 20), by57));
   }
   const first = i32x4.shr_s(i32x4.add(even, odd), SECOND_SHIFT + reduction);
   if (reduction > 0) return i16x8.narrow_i32x4_s(first, first);
   const mirrored = i32x4.shr_s(i32x4.sub(even, odd), SECOND_SHIFT);
   return i16x8.narrow_i32x4_s(first, v128.shuffle<i32>(mirrored, mirrored, 3, 2, 1, 0));
-}
-
-function dotSum(a: v128, aWeights: v128, b: v128, bWeights: v128): v128 {
-  return i32x4.add(i32x4.dot_i16x8_s(a, aWeights), i32x4.dot_i16x8_s(b, bWeights));
-}
-
-function lane0(v: v128): v128 {
-  return v128.shuffle<i32>(v, v, 0, 0, 0, 0);
-}
-
-function lane1(v: v128): v128 {
-  return v128.shuffle<i32>(v, v, 1, 1, 1, 1);
-}
-
-function lane2(v: v128): v128 {
-  return v128.shuffle<i32>(v, v, 2, 2, 2, 2);
-}
-
-function lane3(v: v128): v128 {
-  return v128.shuffle<i32>(v, v, 3, 3, 3, 3);
 }

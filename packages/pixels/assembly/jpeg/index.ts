@@ -5,7 +5,7 @@
 import { reserve, resetArena } from './arena';
 import { BLOCK, BLOCK_BYTES, loadQuantization } from './block';
 import { componentAt } from './component';
-import { buildTable, pairEntries, TABLE_BYTES } from './huffman-table';
+import { buildTable, DC_LOOKAHEAD, LOOKAHEAD, pairEntries, TABLE_BYTES } from './huffman-table';
 import { buildLeaps, LEAPS_BYTES } from './leaps';
 import { startOutput, writeLines } from './output';
 import { endsImage, readMcus, skipMcus, startScan } from './scan';
@@ -23,7 +23,6 @@ let outputHeight = 0;
 let linesDone = 0;
 let strip: usize = 0;
 let lastDcDefinition: usize = 0;
-let lastAcDefinition: usize = 0;
 
 /** Returns the address to copy the file to. Other functions take offsets into it. */
 export function loadFile(length: usize, columnsOfMcus: i32, rowsOfMcus: i32): usize {
@@ -41,6 +40,7 @@ export function loadFile(length: usize, columnsOfMcus: i32, rowsOfMcus: i32): us
 
 export function addComponent(across: i32, down: i32, blockSize: i32, quantization: usize, dc: usize, ac: usize): void {
   const component = componentAt(componentCount++);
+  component.acDefinition = file + ac;
   component.blocksAcross = across;
   component.blocksDown = down;
   component.blockSize = blockSize;
@@ -49,17 +49,15 @@ export function addComponent(across: i32, down: i32, blockSize: i32, quantizatio
   component.quantization = reserve(BLOCK_BYTES);
   loadQuantization(component.quantization, file + quantization);
   // Cb and Cr nearly always share their tables, and one copy leaves more room in the processor's cache.
-  if (componentCount == 3 && dc == lastDcDefinition && ac == lastAcDefinition) {
+  if (componentCount == 3 && dc == lastDcDefinition && component.acDefinition == componentAt(1).acDefinition) {
     component.dcTable = componentAt(1).dcTable;
     component.acTable = componentAt(1).acTable;
     return;
   }
-  buildTable((component.dcTable = reserve(TABLE_BYTES)), file + dc);
-  buildTable((component.acTable = reserve(TABLE_BYTES + LEAPS_BYTES)), file + ac);
+  buildTable((component.dcTable = reserve(TABLE_BYTES)), file + dc, DC_LOOKAHEAD);
+  buildTable((component.acTable = reserve(TABLE_BYTES + LEAPS_BYTES)), file + ac, LOOKAHEAD);
   pairEntries(component.acTable);
-  buildLeaps(component.acTable, file + ac);
   lastDcDefinition = dc;
-  lastAcDefinition = ac;
 }
 
 /**
@@ -74,11 +72,19 @@ export function start(left: i32, top: i32, right: i32, bottom: i32, scanStart: u
   endColumn = (right + mcuWidth - 1) / mcuWidth;
   firstRow = top / mcuHeight;
   endRow = (bottom + mcuHeight - 1) / mcuHeight;
+  if ((endColumn - firstColumn) * (endRow - firstRow) < mcusAcross * mcusDown) prepareToSkip();
   outputHeight = bottom - top;
   strip = reserve((mcuHeight + 1) * (right - left) * 3);
   startOutput(right - left, outputHeight, componentCount);
   startScan(file + scanStart, fileLength - scanStart, componentCount, restartInterval);
   return strip;
+}
+
+function prepareToSkip(): void {
+  for (let index = 0, built: usize = 0; index < componentCount; index++) {
+    const component = componentAt(index);
+    if (component.acTable != built) buildLeaps((built = component.acTable), component.acDefinition);
+  }
 }
 
 /** Decodes one row of MCUs. Returns the number of the window's RGB lines written, or -1 if the data is damaged. */
