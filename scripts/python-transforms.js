@@ -26,10 +26,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from ._albumentations import from_albumentations
+from ._python_step import python
 from ._steps import Color, Range, Size, Statistics, Step, step`;
 
 /** Written by hand, and exported from here. */
-const OTHER_NAMES = ['Step'];
+const OTHER_NAMES = ['Step', 'from_albumentations', 'python'];
 
 /** @typedef {{ name: string, type: string, required: boolean, comment: string }} Option */
 /** @typedef {{ name: string, comment: string, options: Option[] }} BuiltIn */

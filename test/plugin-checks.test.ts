@@ -7,6 +7,7 @@ import { checkTransform, type CheckName } from '@maskline/core/testing';
 import * as geometry from '@maskline/crop-jitter';
 import { copyPaste, mixup, mosaic } from '@maskline/mix';
 import { IMAGENET, normalize } from '@maskline/normalize';
+import { perspective } from '@maskline/perspective';
 import * as color from '@maskline/photometric';
 import { render } from '@maskline/pixels';
 import { readPipeline } from '@maskline/recipes/reader';
@@ -67,6 +68,7 @@ const TRANSFORMS: Record<string, () => Transform> = {
   saturation: () => color.saturation(),
   boxBlur: () => color.boxBlur(),
   brightnessContrast: () => color.brightnessContrast(),
+  perspective: () => perspective({ probability: 1 }),
   clahe: () => color.clahe(),
   eraseHoles: () => color.eraseHoles(),
   gamma: () => color.gamma(),

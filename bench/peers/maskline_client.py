@@ -13,10 +13,9 @@ compact = JOB.get("compact", False)
 
 def pipeline() -> dict[str, Any]:
     if JOB["geometry"] == "typical":
-        from maskline._albumentations import from_albumentations
         from typical_pipeline import typical_pipeline
 
-        return {"transforms": from_albumentations(typical_pipeline())}
+        return {"transforms": maskline.transforms.from_albumentations(typical_pipeline())}
     return {
         "pipeline": Path(__file__).parent.parent / "dist/maskline/pipeline.js",
         "options": {"geometry": JOB["geometry"], "bytes": compact},

@@ -37,7 +37,7 @@ export interface OneOfOptions {
 /** Applies one of the transforms. */
 export function oneOf(steps: readonly Transform[], { weights, ...unknown }: OneOfOptions = {}): Transform {
   expectNoOtherOptions('oneOf', unknown);
-  if (weights === undefined || weights === null) return branch('oneOf', steps, (random) => [random.pick(steps)]);
+  if (!weights) return branch('oneOf', steps, (random) => [random.pick(steps)]);
   if (!weights.every?.(Number.isFinite)) throw badOption('oneOf', 'weights', 'a list of numbers', weights);
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   if (weights.length !== steps.length || weights.some((weight) => weight < 0) || !(total > 0 && total < Infinity)) {

@@ -1,24 +1,14 @@
-import { type Dataset, type DatasetInfo, infoOf } from './dataset.js';
+import { infoOf } from './class-counts.js';
 import { MasklineError } from './errors.js';
 import type { Context, Sample } from './model.js';
 import type { Random } from './random.js';
 import { createTally } from './tally.js';
 
-// Declared here, since the dataset's types are made of the model's.
-declare module './model.js' {
-  interface Context {
-    /** The dataset's categories and class counts. A loader sets it, and so does `seeded` with a dataset as `partners`. */
-    readonly dataset?: DatasetInfo;
-  }
-}
-
-const isDataset = (partners: Context['partners']): partners is Dataset =>
-  partners !== undefined && Array.isArray((partners as Partial<Dataset> | null)?.categories);
-
 /** If `partners` is a dataset, `dataset` tells of it. */
 export function createContext(fields: Partial<Context> = {}): Context {
   const tally = fields.tally ?? createTally();
-  const known = isDataset(fields.partners) && { dataset: infoOf(fields.partners) };
+  const dataset = infoOf(fields.partners);
+  const known = dataset && { dataset };
   return { epoch: 0, slot: 0, attempt: 0, path: [], visits: new Map(), evaluation: false, ...known, ...fields, tally };
 }
 

@@ -1,4 +1,5 @@
 // A sample has a context, and a context gives samples as partners, so the two are declared together.
+import type { DatasetInfo } from './dataset-info.js';
 import type { Matrix, Size } from './geometry.js';
 import type { Id } from './ids.js';
 import type { Instance } from './instance.js';
@@ -62,6 +63,8 @@ export interface Context {
     /** Offered by a loader that skips bad data: as `get`, but another sample stands in for a bad one. */
     getOrReplace?(index: number): Sample | Promise<Sample>;
   };
+  /** The dataset's categories and class counts. A loader sets it, and so does `seeded` with a dataset as `partners`. */
+  readonly dataset?: DatasetInfo;
   /** A loader's bound and cache for decoded pictures. */
   readonly pictures?: PictureMemory;
 }

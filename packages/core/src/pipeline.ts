@@ -1,5 +1,5 @@
 import type { Collator } from './batch.js';
-import type { DatasetInfo } from './dataset.js';
+import type { DatasetInfo } from './dataset-info.js';
 import { MasklineError } from './errors.js';
 import { badOption, didYouMean, expectInteger, expectNoOtherOptions } from './options.js';
 import type { Transform } from './transform.js';

@@ -1,4 +1,5 @@
 import { type Batch, MasklineError } from '@maskline/core';
+import { infoOf } from '@maskline/core/engine';
 import { openTransport } from './memory/open-transport.js';
 import { MemoryOwner } from './memory/owner.js';
 import { planMemory } from './memory/plan.js';
@@ -10,7 +11,6 @@ import { newBadFiles } from './order/error-budget.js';
 import { findMismatches, type Identity, mismatchError, takeFingerprint } from './order/fingerprint.js';
 import { markPipeline } from './order/pipeline-mark.js';
 import { groupImages } from './order/groups.js';
-import { infoOf } from './slots/dataset-info.js';
 import { forConsumer } from './slots/host.js';
 import { createInlineRunner } from './threads/inline-runner.js';
 import { buildPipeline, pinIfFile } from './slots/load-pipeline.js';

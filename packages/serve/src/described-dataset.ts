@@ -52,3 +52,14 @@ export function openDescribed(description: Description, openPath: OpenPath): Pro
   }
   return open(description);
 }
+
+/** What Python knows of a dataset once it is open. */
+export function aboutDataset({ length, fingerprint, findings = [], categories }: Dataset): object {
+  // Python's code for LVIS looks for the counts where the file has them.
+  return {
+    length,
+    fingerprint,
+    findings,
+    categories: categories.map(({ counts, ...rest }) => ({ ...rest, ...counts })),
+  };
+}

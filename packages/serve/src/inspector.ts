@@ -1,7 +1,8 @@
 import { type Dataset, fillMask, type Sample } from '@maskline/core';
+import { infoOf } from '@maskline/core/engine';
 import { toBitmap } from '@maskline/masks';
 import { render } from '@maskline/pixels';
-import { type OpenPath, type Step, takeStep } from './described-dataset.js';
+import { aboutDataset, type OpenPath, type Step, takeStep } from './described-dataset.js';
 import type { Reply } from './session.js';
 
 /** Python gives each dataset a key. `forget` has the keys of those that it has let go of. */
@@ -24,10 +25,10 @@ export class Inspector {
       const parts = request.parts.map((key) => held.get(key)!);
       const dataset = await takeStep(request.step, parts, this.openPath);
       held.set(request.key, dataset);
-      return { header: about(dataset) };
+      return { header: aboutDataset(dataset) };
     }
     const dataset = held.get(request.key)!;
-    if (request.ask === 'counts') return { header: countClasses(dataset) };
+    if (request.ask === 'counts') return { header: infoOf(dataset)!.classCounts() };
     const sample = await dataset.get(request.index);
     if (request.ask === 'record') return { header: recordOf(sample) };
     const { width, height, instances } = sample;
@@ -41,26 +42,6 @@ export class Inspector {
 
 function bytesReply(dims: readonly number[], payload: readonly Uint8Array[]): Reply {
   return { header: { tensors: [{ name: 'bytes', type: 'uint8', dims }] }, payload };
-}
-
-function about({ length, fingerprint, findings = [], categories }: Dataset): object {
-  // Python's code for LVIS looks for the counts where the file has them.
-  return {
-    length,
-    fingerprint,
-    findings,
-    categories: categories.map(({ counts, ...rest }) => ({ ...rest, ...counts })),
-  };
-}
-
-function countClasses(dataset: Dataset): object {
-  const [instances, images] = [dataset.categories.map(() => 0), dataset.categories.map(() => 0)];
-  for (let index = 0; index < dataset.length; index++) {
-    const { labels } = dataset.summary!(index);
-    for (const label of labels) instances[label]++;
-    for (const label of new Set(labels)) images[label]++;
-  }
-  return { instances, images };
 }
 
 function recordOf({ source, width, height, instances, keypointCount, fields, fieldNames, federated }: Sample): object {

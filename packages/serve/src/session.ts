@@ -2,6 +2,7 @@ import { type Dataset, MasklineError, type PipelineData, tensorsOf } from '@mask
 import { type CompactBatch, NAMED_KEYS } from '@maskline/core/engine';
 import type { Checkpoint, LoaderOptions } from '@maskline/loader';
 import { createLoaderFor, type FileBatch, type ServingLoader, type SharedFile } from '@maskline/loader/engine';
+import { aboutDataset } from './described-dataset.js';
 import type { Wording } from './reword.js';
 import { loadSystemMemory } from './system-memory.js';
 
@@ -58,11 +59,8 @@ export class Session {
   }
 
   describe(): Reply {
-    const { findings = [] } = this.dataset;
-    // Python's code for LVIS looks for the counts where the file has them.
-    const categories = this.dataset.categories.map(({ counts, ...category }) => ({ ...category, ...counts }));
     const { batchesPerEpoch: length, workers } = this.loader;
-    return { header: { categories, findings, length, workers, ...this.progress() } };
+    return { header: { ...aboutDataset(this.dataset), length, workers, ...this.progress() } };
   }
 
   /** Takes back the segments that Python has let go of. */

@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from ._errors import MasklineError, bad_option
 from ._wire import encode
 
+Path = str | os.PathLike[str]
+
 LONGEST_PATH = 4096
 LONGEST_NAME = 255
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, SupportsIndex, overload
 
-from ._arguments import INTEGER, checked, given, json_object
+from ._arguments import INTEGER, Path, checked, given, json_object
 from ._batch_data import Boxes
 from ._dataset_options import COMMON, OF_FILES, absolute, data_options
 from ._dataset_record import Record
@@ -15,8 +15,6 @@ from ._inspector import Plan
 from ._log import warn
 from ._records import write_records
 from ._spool import Spool
-
-Path = str | os.PathLike[str]
 
 
 class Dataset:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import difflib
 import os
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from ._arguments import PATH, checked, given, json_object
+from ._arguments import PATH, checked, given, json_object, with_camel_keys
 from ._errors import MasklineError
 
 COMMON = (
@@ -36,6 +35,5 @@ def data_options(keywords: Mapping[str, Any], known: tuple[str, ...]) -> dict[st
         if name not in known:
             reason = f"there is no keyword {name!r}{nearest(name, known)}; the data options are {', '.join(known)}"
             raise MasklineError("BAD_OPTION", reason)
-        camel = re.sub("_(.)", lambda match: match[1].upper(), name)
-        options |= json_object(name, {camel: absolute(name, value) if name == "images" else value})
-    return options
+        options |= json_object(name, {name: absolute(name, value) if name == "images" else value})
+    return with_camel_keys(options)

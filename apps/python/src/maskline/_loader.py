@@ -16,6 +16,7 @@ from ._arguments import (
     NAME,
     NUMBER,
     SECONDS,
+    Path,
     checked,
     given,
     integer,
@@ -32,7 +33,7 @@ from ._node_loader import NodeLoader
 from ._python_runner import PythonRunner, RunningBatch
 from ._python_step import Step, divide_steps
 from ._ranks import MOST_WORKERS, Ranks, spread_over_ranks
-from ._request import Path, data_request, pipeline_request, wording
+from ._request import data_request, pipeline_request, wording
 from ._threads import Threads
 
 if TYPE_CHECKING:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
-from ._arguments import NAME, PATH, Kind, checked, given, json_object, optional, with_camel_keys
+from ._arguments import NAME, PATH, Kind, Path, checked, given, json_object, optional, with_camel_keys
 from ._dataset import Dataset
 from ._errors import MasklineError, describe
 from ._python_step import USE, Steps, uses
-
-Path = str | os.PathLike[str]
 
 PIPELINE_HEADER = {"format": "maskline-pipeline", "version": 1}
 

@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import FLAG, LABELS, NAME, NUMBER, PATH, checked, given, one_of, optional, optional_integer
+from ._arguments import FLAG, LABELS, NAME, NUMBER, PATH, Path, checked, given, one_of, optional, optional_integer
 from ._batch import Batch
 from ._batch_data import Boxes, Labels, to_numpy
 from ._detr import Head, HeadKind, detections, infer_head, known_head, read_outputs
@@ -20,7 +20,6 @@ from ._errors import MasklineError, bad_option, describe
 from ._loader import Loader
 from ._log import OncePerCode
 from ._ranks import torch_distributed
-from ._request import Path
 
 Entries = list[dict[str, Any]]
 

@@ -11,6 +11,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from ._albumentations import from_albumentations
+from ._python_step import python
 from ._steps import Color, Range, Size, Statistics, Step, step
 
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "five_crop",
     "flip",
     "flip_vertical",
+    "from_albumentations",
     "gamma",
     "gaussian_noise",
     "grayscale",
@@ -47,6 +50,7 @@ __all__ = [
     "hue",
     "in_epochs",
     "in_random_order",
+    "instance_crop",
     "iou_crop",
     "letterbox",
     "median_blur",
@@ -57,7 +61,9 @@ __all__ = [
     "normalize",
     "one_of",
     "pad",
+    "perspective",
     "photometric_distort",
+    "python",
     "quarter_turn",
     "random_crop",
     "random_resized_crop",
@@ -123,6 +129,7 @@ def affine(
     translate_x: Range | None = None,
     translate_y: Range | None = None,
     scale: Range | None = None,
+    scale_y: Range | None = None,
     size: Size | Literal["expand"] | None = None,
     fill: Color | None = None,
     antialias: bool | None = None,
@@ -137,6 +144,8 @@ def affine(
         shear_y: Degrees, from -89 to 89. Positive lifts the right side.
         translate_x: A share of the output's width, to the right. The shift is rounded to whole pixels.
         translate_y: A share of the output's height, downwards.
+        scale: The factor on both sides, or with `scale_y` on the width alone.
+        scale_y: The height's own factor. The two then act before the shears and the turn.
         size: The output's size, or `expand` for one that holds the whole turned image. Default: the input's.
         fill: Default black.
         antialias: Whether shrinking averages. Default: as earlier transforms, at first true.
@@ -151,6 +160,7 @@ def affine(
         translateX=translate_x,
         translateY=translate_y,
         scale=scale,
+        scaleY=scale_y,
         size=size,
         fill=fill,
         antialias=antialias,
@@ -685,7 +695,7 @@ def in_epochs(
     start: float | None = None,
     stop: float | None = None,
 ) -> Step:
-    """
+    """Runs the steps only in some epochs.
 
     Args:
         start: The first epoch, counted from 0. Default 0.
@@ -702,10 +712,50 @@ def in_epochs(
 def in_random_order(
     steps: Sequence[Step],
 ) -> Step:
-    """"""
+    """Runs all the steps, shuffled for each sample."""
     return step(
         "inRandomOrder",
         steps=steps,
+    )
+
+
+def instance_crop(
+    size: Size,
+    *,
+    classes: Sequence[str] | None = None,
+    rarity: float | None = None,
+    jitter: float | None = None,
+    if_none: Literal["random", "skip"] | None = None,
+    if_smaller: Literal["pad", "trim", "error"] | None = None,
+    fill: Color | None = None,
+    min_visibility: float | None = None,
+) -> Step:
+    """Cuts out a region around one instance that is not a crowd, with all of its box if that fits.
+
+    Args:
+        size: The crop's size in pixels. Required.
+        classes: The names of the classes to choose from. Default: all.
+        rarity: An instance's chance is divided by the dataset's count of its class to this power: at 1, one of a class
+            that is ten times rarer is ten times as likely. From 0 to 10. Default 0.
+        jitter: From 0, which centres the instance as far as the image allows, to 1, which puts it anywhere. Default 1.
+        if_none: With no instance to choose: a `random` crop, or `skip` the sample, except in evaluation. Default
+            `random`.
+        if_smaller: Where the image does not cover the crop: `pad` with `fill`, `trim` the crop, or `error`. Default
+            `pad`.
+        fill: Default black.
+        min_visibility: Drops an instance with less than this share of its box left, after all cuts so far. From 0 to 1.
+            Default 0.
+    """
+    return step(
+        "instanceCrop",
+        size=size,
+        classes=classes,
+        rarity=rarity,
+        jitter=jitter,
+        ifNone=if_none,
+        ifSmaller=if_smaller,
+        fill=fill,
+        minVisibility=min_visibility,
     )
 
 
@@ -925,7 +975,7 @@ def one_of(
     *,
     weights: Sequence[float] | None = None,
 ) -> Step:
-    """
+    """Runs one of the steps.
 
     Args:
         weights: The relative chance of each transform. Default: all equal.
@@ -961,6 +1011,35 @@ def pad(
         border=border,
         center=center,
         fill=fill,
+    )
+
+
+def perspective(
+    *,
+    scale: Range | None = None,
+    keep_size: bool | None = None,
+    fit_output: bool | None = None,
+    fill: Color | None = None,
+    probability: float | None = None,
+) -> Step:
+    """Shows a sample as a tilted camera would, by pulling four random points near its corners out to the corners, as
+    Albumentations' `Perspective` does. It renders the sample, and the result cannot be mapped back to its source.
+
+    Args:
+        scale: The deviation of each corner's way inwards, as a share of the sides, drawn once an image. Default [0.05,
+            0.1].
+        keep_size: Stretches the result to the input's size. Default True.
+        fit_output: Shows the whole image, with `fill` around it, and so cuts nothing. Default False.
+        fill: The colour of canvas that shows no image. Default black.
+        probability: Chance of acting, from 0 to 1. Default 0.5.
+    """
+    return step(
+        "perspective",
+        scale=scale,
+        keepSize=keep_size,
+        fitOutput=fit_output,
+        fill=fill,
+        probability=probability,
     )
 
 
@@ -1240,7 +1319,7 @@ def scale_jitter(
 def sequence(
     steps: Sequence[Step],
 ) -> Step:
-    """"""
+    """Runs all the steps in order, as one step."""
     return step(
         "sequence",
         steps=steps,
@@ -1387,7 +1466,11 @@ def with_probability(
     *,
     probability: float,
 ) -> Step:
-    """"""
+    """Runs the steps for a share of the samples.
+
+    Args:
+        probability: From 0 to 1.
+    """
     return step(
         "withProbability",
         steps=steps,

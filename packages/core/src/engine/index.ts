@@ -12,4 +12,5 @@ export type { BufferPool, NamedBuffers } from './buffer-pool.js';
 export { clearBytes, describeBytes, freeBuffer } from './bytes.js';
 export { NAMED_KEYS } from './named-keys.js';
 export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.js';
+export { infoOf } from '../class-counts.js';
 export { warpLabels } from '../warp-labels.js';

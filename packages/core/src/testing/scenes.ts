@@ -1,6 +1,6 @@
 import { fillPolygons } from '@maskline/masks';
 import { createContext } from '../context.js';
-import type { DatasetInfo } from '../dataset.js';
+import type { DatasetInfo } from '../dataset-info.js';
 import type { Box, Size } from '../geometry.js';
 import type { Id } from '../ids.js';
 import type { Instance, InstanceInput } from '../instance.js';

@@ -1,8 +1,15 @@
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { badOption, definePipeline, isMasklineError, locateError, MasklineError } from '@maskline/core';
+import {
+  badOption,
+  definePipeline,
+  isMasklineError,
+  locateError,
+  MasklineError,
+  type DatasetInfo,
+} from '@maskline/core';
 import type { Dataset, Pipeline, PipelineData, PipelineDefinition } from '@maskline/core';
+import { infoOf } from '@maskline/core/engine';
 import { defineFromData, isData, isDataFile, isPinned, pinFile, pinObject, type PinnedData } from './data-pipeline.js';
-import { type DatasetInfo, infoOf } from './dataset-info.js';
 import { explainLoadFailure } from './load-failure.js';
 import { importModule } from './typescript.js';
 
@@ -40,7 +47,7 @@ async function findPipeline(pipeline: PipelineSource['pipeline'], evaluation: bo
 /** Builds a pipeline as a loader would, for this dataset if one is given. */
 export async function loadPipeline(source: PipelineSource, dataset?: Dataset): Promise<Pipeline> {
   const pipeline = isData(source.pipeline) ? pinObject(source.pipeline) : await pinIfFile(source.pipeline);
-  return (await buildPipeline({ ...source, pipeline }, dataset && infoOf(dataset))).pipeline;
+  return (await buildPipeline({ ...source, pipeline }, infoOf(dataset))).pipeline;
 }
 
 /** Every thread builds its own pipeline from the same source, in which data is pinned. */

@@ -1,10 +1,9 @@
-import { count, locateError, placeOf, warn } from '@maskline/core';
+import { count, locateError, placeOf, warn, type DatasetInfo } from '@maskline/core';
 import type { Context, ErrorPlace, MasklineError, Sample, Tally, Transform } from '@maskline/core';
-import { createContext, type PictureMemory } from '@maskline/core/engine';
+import { createContext, type PictureMemory, infoOf } from '@maskline/core/engine';
 import { locatePluginError } from '@maskline/core/plugin';
 import { lastValueFrom, of, tap, toArray } from 'rxjs';
 import { blame } from './blame.js';
-import { type DatasetInfo, infoOf } from './dataset-info.js';
 import { getSample, type SampleSource, summaryPlace } from './locate.js';
 import { type BadImage, SlotSources } from './slot-sources.js';
 import type { StageClock } from './stage-clock.js';

@@ -1,7 +1,7 @@
 // Workers ask the main thread about the dataset, so that it is counted once, and only if a pipeline wants it.
 import { MessageChannel, type MessagePort, receiveMessageOnPort } from 'node:worker_threads';
 import { deserializeError, type SerializedError, serializeError } from '@maskline/core/engine';
-import type { DatasetInfo } from '../slots/dataset-info.js';
+import type { DatasetInfo } from '@maskline/core';
 
 export interface InfoRequest {
   readonly type: 'info';

@@ -1,13 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type Dataset, locateError, type MasklineError } from '@maskline/core';
-import { deserializeError, serializeError } from '@maskline/core/engine';
+import { deserializeError, serializeError, infoOf } from '@maskline/core/engine';
 import type { Ticket } from '../memory/owner.js';
 import { type Spare, transferablesOf } from '../memory/transport.js';
 import type { Settings } from '../options.js';
 import type { BatchPlan } from '../order/schedule.js';
 import { Activity } from '../slots/activity.js';
-import { infoOf } from '../slots/dataset-info.js';
 import type { Outcome } from '../slots/batch-maker.js';
 import { getLocated } from '../slots/locate.js';
 import { type FromWorker, type ToWorker, winRace, type WorkerSetup } from './messages.js';
