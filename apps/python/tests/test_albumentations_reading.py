@@ -140,7 +140,6 @@ def test_old_noise_has_a_uniform_variance_and_old_blur_takes_sigma_from_its_size
         ([A.Rotate(fill_mask=255)], "fill_mask=255"),
         ([A.Resize(8, 8, interpolation=cv2.INTER_CUBIC)], "interpolation=2"),
         ([A.Affine(translate_px=(-4, 4))], "use translate_percent"),
-        ([A.Affine(scale={"x": (1, 2), "y": (1, 3)})], "differs for x and y"),
         ([A.PadIfNeeded(position="random")], "position='random'"),
         ([A.PadIfNeeded(None, None, 8, 16)], "must be equal"),
         ([A.LongestMaxSize(max_size_hw=(None, 8))], "give both sides"),
@@ -188,9 +187,10 @@ def test_each_difference_is_a_warning(caplog):
 
     visible = A.BboxParams("coco", min_visibility=0.3)
     assert warnings(A.Affine((0.5, 2), keep_ratio=True), A.Resize(8, 8), bbox_params=visible) == ""
-    assert "APPROXIMATED: from_albumentations: Affine at transforms[0]: one scale" in warnings(A.Affine((0.5, 2)))
-    assert "one scale" in warnings(A.ShiftScaleRotate())
-    assert "sheared" in warnings(A.Affine(shear=(-5, 5)))
+    assert warnings(A.Affine((0.5, 2)), A.ShiftScaleRotate()) == ""
+    assert "APPROXIMATED: from_albumentations: Affine at transforms[0]: x is sheared" in warnings(
+        A.Affine(shear=(-5, 5))
+    )
     assert "INTER_AREA" in warnings(A.Resize(8, 8, cv2.INTER_AREA))
     assert "holes shrink no box" in warnings(A.CoarseDropout(), bbox_params=visible)
     assert "all cuts together" in warnings(A.Rotate(), A.RandomCrop(8, 8), bbox_params=visible)

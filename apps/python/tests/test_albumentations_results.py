@@ -52,6 +52,9 @@ def fixed_cases():
         "shift, scale, rotate": case(A.ShiftScaleRotate(0, fixed(0.2), fixed(-15), **shift, fill=110, p=1), levels=2),
         "shift": case(A.Resize(50, 100), A.Affine(translate_percent={"x": 0.1, "y": -0.2}, p=1)),
         "shear x": case(A.Affine(scale=0.8, shear={"x": 12, "y": 0}, fill=110, p=1), levels=2),
+        "two scales": case(
+            A.Affine(scale={"x": fixed(0.7), "y": fixed(1.2)}, rotate=fixed(20), fill=110, p=1), levels=2
+        ),
         "shear y": case(A.Affine(shear={"x": 0, "y": 12}, fill=110, p=1), levels=2),
         "brightness": case(A.RandomBrightnessContrast(fixed(0.1), fixed(-0.3), p=1)),
         "brightness by mean": case(A.RandomBrightnessContrast(fixed(0.2), fixed(0.2), False, p=1), levels=2),
@@ -91,6 +94,7 @@ def random_cases():
         ),
         "crops": case(A.RandomCrop(90, 100), min_visibility=0.5, min_area=700),
         "resized crops": case(A.RandomResizedCrop((48, 64), scale=(0.3, 0.9), ratio=(0.5, 1.5))),
+        "a scale for each axis": case(A.Affine((0.5, 1.2), balanced_scale=True, p=1)),
         "affine": case(A.Affine((0.5, 1.2), (-0.2, 0.1), rotate=(0, 40), keep_ratio=True, balanced_scale=True, p=0.8)),
         "texture": case(blurs, A.GaussNoise((0.02, 0.1), p=0.4)),
         "holes": case(A.CoarseDropout((1, 4), (3, 8), (4, 14), fill=255, p=0.8)),

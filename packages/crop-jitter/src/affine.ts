@@ -17,7 +17,10 @@ export interface AffineOptions extends VisibilityOptions {
   readonly translateX?: Range;
   /** A share of the output's height, downwards. */
   readonly translateY?: Range;
+  /** The factor on both sides, or with `scaleY` on the width alone. */
   readonly scale?: Range;
+  /** The height's own factor. The two then act before the shears and the turn. */
+  readonly scaleY?: Range;
   /** The output's size, or `expand` for one that holds the whole turned image. Default: the input's. */
   readonly size?: SizeOption | 'expand';
   /** Default black. */
@@ -36,7 +39,7 @@ const slope = (degrees: number): number => -Math.tan((degrees * Math.PI) / 180);
  */
 export function affine(options: AffineOptions = {}): Transform {
   const name = 'affine';
-  const { rotate = NONE, shearX = NONE, shearY = NONE, scale = [1, 1], ...rest } = optionsOf(name, options);
+  const { rotate = NONE, shearX = NONE, shearY = NONE, scale = [1, 1], scaleY, ...rest } = optionsOf(name, options);
   const { translateX = NONE, translateY = NONE, size, fill = 0, antialias, minVisibility, ...unknown } = rest;
   expectNoOtherOptions(name, unknown);
   expectRange(name, 'rotate', rotate, -360, 360);
@@ -45,19 +48,21 @@ export function affine(options: AffineOptions = {}): Transform {
   expectRange(name, 'translateX', translateX, -1, 1);
   expectRange(name, 'translateY', translateY, -1, 1);
   expectPositiveRange(name, 'scale', scale);
+  if (scaleY !== undefined) expectPositiveRange(name, 'scaleY', scaleY);
   expectOneOf(name, 'antialias', antialias ?? true, [true, false]);
   const fixed = size === undefined || size === 'expand' ? undefined : toSize(name, 'size', size);
   const color = toColor(name, 'fill', fill);
   const keepVisible = visibilityFilter(name, minVisibility);
 
   return transform(name, (sample, random) => {
-    const aboutCenter = chain(
-      translation(-sample.width / 2, -sample.height / 2),
+    const slants: Matrix[] = [
       [1, slope(drawFrom(shearX, random)), 0, 0, 1, 0],
       [1, 0, 0, slope(drawFrom(shearY, random)), 1, 0],
       rotation(drawFrom(rotate, random)),
-      scaling(drawFrom(scale, random)),
-    );
+    ];
+    const factor = drawFrom(scale, random);
+    const moves = scaleY ? [scaling(factor, drawFrom(scaleY, random)), ...slants] : [...slants, scaling(factor)];
+    const aboutCenter = chain(translation(-sample.width / 2, -sample.height / 2), ...moves);
     const { width, height } = size === 'expand' ? sizeAround(aboutCenter, sample) : (fixed ?? sample);
     const x = width / 2 + Math.round(width * drawFrom(translateX, random));
     const y = height / 2 + Math.round(height * drawFrom(translateY, random));

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import product
 from typing import Any
 
 from .arguments import Arguments, Range
@@ -130,11 +131,6 @@ def affine_step(given: Arguments, **options: Any) -> list[Step]:
     return step("affine", **moves, fill=border_fill(given), antialias=False)
 
 
-def warn_of_one_scale(given: Arguments, scale: Range) -> None:
-    if scale[0] != scale[1]:
-        given.node.differs("one scale is drawn for both axes, where Albumentations draws one for each")
-
-
 def rotate(given: Arguments) -> list[Step]:
     given.choice("crop_border", (False,), "leave it out, or crop afterwards")
     return affine_step(given, rotate=given.range("limit", 90))
@@ -143,12 +139,12 @@ def rotate(given: Arguments) -> list[Step]:
 def shift_scale_rotate(given: Arguments) -> list[Step]:
     shift = given.range("shift_limit", 0.0625)
     scale = [1 + end for end in given.range("scale_limit", 0.1)]
-    if given.node.version >= (1, 4):
-        warn_of_one_scale(given, scale)
     return affine_step(
         given,
         rotate=given.range("rotate_limit", 45),
         scale=scale,
+        # From 1.4, each axis has its own draw.
+        scaleY=scale if given.node.version >= (1, 4) and scale[0] < scale[1] else None,
         translateX=given.range("shift_limit_x", shift),
         translateY=given.range("shift_limit_y", shift),
     )
@@ -162,10 +158,12 @@ def by_axis(given: Arguments, name: str, neutral: float) -> tuple[Range, Range]:
 
 def affine(given: Arguments) -> list[Step]:
     scale, scale_y = by_axis(given, "scale", 1)
-    if scale != scale_y:
-        raise given.node.refusal("a scale that differs for x and y has no counterpart; give one range")
-    if not given.take("keep_ratio"):
-        warn_of_one_scale(given, scale)
+    keeps_ratio = given.take("keep_ratio")
+    if keeps_ratio and scale != scale_y:
+        raise given.node.refusal("keep_ratio needs one range for x and y")
+    scales = (
+        {"scale": scale} if keeps_ratio or scale + scale_y == [scale[0]] * 4 else {"scale": scale, "scaleY": scale_y}
+    )
     if by_axis(given, "translate_px", 0) != (STILL, STILL):
         raise given.node.refusal("translate_px has no counterpart; use translate_percent")
     turn = sorted(given.numbers("rotate", 2, default=0))
@@ -175,12 +173,18 @@ def affine(given: Arguments) -> list[Step]:
     shift_x, shift_y = by_axis(given, "translate_percent", 0)
     # An output that fits the image undoes any shift.
     frame = {"size": "expand"} if given.take("fit_output") else {"translateX": shift_x, "translateY": shift_y}
-    [whole] = affine_step(given, rotate=turn, shearX=shear_x, shearY=shear_y, scale=scale, **frame)
+    [whole] = affine_step(given, rotate=turn, shearX=shear_x, shearY=shear_y, **scales, **frame)
+    if not given.take("balanced_scale"):
+        return [whole]
+    return one_of(
+        [[{**whole, **dict(zip(scales, ranges, strict=True))}] for ranges in product(*map(halves, scales.values()))]
+    )
+
+
+def halves(scale: Range) -> list[Range]:
+    """What shrinks and what enlarges, which `balanced_scale` makes equally likely."""
     low, high = scale
-    halves = [half for half in ([low, 1], [1, high]) if half[0] < half[1]]
-    if given.take("balanced_scale") and halves:
-        return one_of([[{**whole, "scale": half}] for half in halves])
-    return [whole]
+    return [half for half in ([low, 1], [1, high]) if half[0] < half[1]] or [scale]
 
 
 def perspective(given: Arguments) -> list[Step]:
