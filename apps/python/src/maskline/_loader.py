@@ -1,40 +1,18 @@
 from __future__ import annotations
 
-import copy
 import math
-import threading
-import time
-import weakref
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from ._arguments import (
-    BYTES,
-    FLAG,
-    INTEGER,
-    NAME,
-    NUMBER,
-    SECONDS,
-    Path,
-    checked,
-    given,
-    integer,
-    optional,
-    optional_integer,
-)
-from ._batch import Batch
-from ._connection import Connection
+from ._arguments import BYTES, FLAG, INTEGER, NAME, NUMBER, SECONDS, Path, checked, given, optional, optional_integer
 from ._dataset import Dataset
-from ._delivery import Delivery, snake_case
-from ._errors import MasklineError, bad_option, describe
-from ._log import OncePerCode, warn
+from ._dataset_unopened import UnopenedDataset
+from ._epoch_reader import EpochReader
+from ._errors import MasklineError, bad_option
 from ._node_loader import NodeLoader
-from ._python_runner import PythonRunner, RunningBatch
 from ._python_step import Step, divide_steps
-from ._ranks import MOST_WORKERS, Ranks, spread_over_ranks
+from ._ranks import MOST_WORKERS, Ranks
 from ._request import data_request, pipeline_request, wording
-from ._threads import Threads
 
 if TYPE_CHECKING:
     import torch
@@ -42,10 +20,10 @@ if TYPE_CHECKING:
     from ._device import Uploader
 
 MOST_PREFETCH = 1024
-MOST_RANKS = MOST_EPOCHS = 2**31
+MOST_RANKS = 2**31
 
 
-class Loader:
+class Loader(EpochReader):
     """Batches from a Node process that this starts and owns. Each `for` over it reads one epoch.
 
     `dataset` is a `Dataset`, an annotation file or a folder, or None for the demo. Give one of `transforms`, which
@@ -88,7 +66,7 @@ class Loader:
     ) -> None:
         evaluation = bool(optional("eval", eval, FLAG))
         rank = optional_integer("rank", rank, 0, MOST_RANKS)
-        self._ranks = Ranks(rank, optional_integer("world_size", world_size, 1, MOST_RANKS), evaluation=evaluation)
+        ranks = Ranks(rank, optional_integer("world_size", world_size, 1, MOST_RANKS), evaluation=evaluation)
         timeout = optional("timeout", timeout, SECONDS)
         steps = None if transforms is None else divide_steps(transforms)
         choice, overrides = pipeline_request(
@@ -111,57 +89,28 @@ class Loader:
         data = data_request(
             dataset, images=images, format=format, split=split, data_options=data_options, on_error=on_error
         )
-        # It may own files that Node reads.
-        self._dataset = dataset
         shares_memory = optional("shared_memory", shared_memory, FLAG)
         compact = optional("compact", compact, FLAG)
-        self._uploader = None if device is None else _create_uploader(device)
-        if compact and self._uploader is None:
+        uploader = None if device is None else _create_uploader(device)
+        if compact and uploader is None:
             raise bad_option("compact", "False without a device, since torch finishes such batches", compact)
         if compact is None:
-            compact = self._uploader is not None and self._uploader.device.type != "cpu"
-        self._compact = compact
-        self._functions = steps.in_python if steps else []
-        self._timeout = None if timeout is None else min(timeout, threading.TIMEOUT_MAX)
-        request = choice | data | {"loader": settings, "compact": compact or bool(self._functions)}
+            compact = uploader is not None and uploader.device.type != "cpu"
+        has_functions = bool(steps and steps.in_python)
+        request = choice | data | {"loader": settings, "compact": compact or has_functions}
         request["wording"] = wording(choice, steps, options=options, collate=collate, data_options=data_options)
-        self._node = NodeLoader(request, shares_memory=shares_memory)
+        node = NodeLoader(request, shares_memory=shares_memory)
+        super().__init__(node, ranks, steps=steps, uploader=uploader, compact=compact, timeout=timeout)
 
-        opened = self._open()
-        self.workers: int = opened["workers"]
-        self.categories: list[dict[str, Any]] = opened["categories"]
-        """Each has an `id` and a `name`. By default a label is an index into this."""
-        self.findings: list[dict[str, Any]] = opened["findings"]
-        self._category_ids = tuple(category["id"] for category in self.categories)
-        self._length: int = opened["length"]
-        self._length_was_read = False
-        self._stats: dict[str, Any] = opened["stats"]
-        self._waited_seconds = 0.0
-        self._checkpoint: dict[str, Any] = opened["checkpoint"]
-        self._epoch = 0
-        # Whether a loop has taken some of this epoch's batches, but not all.
-        self._epoch_begun = False
-        self._ahead: Future[Delivery | RunningBatch] | None = None
-        self._loop = object()
-        self._log = OncePerCode()
-        for finding in self.findings if self._ranks.place.rank == 0 else []:
-            warn("{code} ({count})".format_map(finding), "{message} {advice}".format_map(finding))
-        self._log.told.update(finding["code"] for finding in self.findings)
-        self._follow_ranks()
-
-    def __len__(self) -> int:
-        """The batches of a whole epoch on this rank."""
-        self._follow_ranks()
-        self._length_was_read = True
-        return self._length
-
-    def __iter__(self) -> Iterator[Batch]:
-        self._connection.expect_open()
-        self._follow_ranks()
-        if self._epoch_begun:
-            self._seek(self._epoch + 1)
-        self._loop = object()
-        return self._read_epoch(self._loop)
+        self._evaluation = evaluation
+        self.batch_size: int = int(settings["batchSize"])
+        """On this rank."""
+        if not isinstance(dataset, Dataset):
+            fingerprint = self._checkpoint["fingerprint"]["dataset"]
+            dataset = UnopenedDataset(data.get("dataset"), data["dataOptions"], fingerprint)
+        # Holding it also keeps any files of its own, which Node reads.
+        self.dataset: Dataset = dataset
+        """That of all ranks. If the loader was given a path, the first question to this parses it again."""
 
     def __enter__(self) -> Loader:
         return self
@@ -170,161 +119,27 @@ class Loader:
         self.close()
 
     @property
-    def rank(self) -> int:
-        self._follow_ranks()
-        return self._ranks.place.rank
+    def sampler(self) -> Sampler:
+        # Not kept: a cycle would leave Node running until the next garbage collection.
+        return Sampler(self)
 
-    @property
-    def world_size(self) -> int:
-        self._follow_ranks()
-        return self._ranks.place.world_size
 
-    @property
-    def epoch(self) -> int:
-        """Of the next batch."""
-        return self._epoch
+class Sampler:
+    """What trainers ask of a DataLoader's sampler. The order itself is Node's."""
+
+    def __init__(self, loader: Loader) -> None:
+        self._loader = loader
+
+    def __len__(self) -> int:
+        """The samples of a whole epoch on this rank."""
+        loader = self._loader
+        if loader._evaluation:
+            return len(range(loader.rank, len(loader.dataset), loader.world_size))
+        return len(loader) * loader.batch_size
 
     def set_epoch(self, epoch: int) -> None:
-        """Moves to the start of an epoch. Straight after `load_state_dict` into that epoch, it keeps the place."""
-        epoch = int(checked("epoch", epoch, integer(0, MOST_EPOCHS)))
-        self._follow_ranks()
-        if epoch != self._epoch or self._epoch_begun:
-            self._seek(epoch)
-
-    def state_dict(self) -> dict[str, Any]:
-        """The place after the last batch that a loop was given, as JSON. It also works after an error or `close()`.
-
-        After a `break`, that place is inside the broken epoch: call `set_epoch(epoch + 1)` first to save the next.
-        """
-        return copy.deepcopy(self._checkpoint)
-
-    def load_state_dict(self, state: Mapping[str, Any]) -> None:
-        """The next loop reads the rest of that epoch. A state of another dataset, pipeline or options is refused."""
-        if not isinstance(state, Mapping):
-            raise bad_option("the state", "what state_dict() gave", state)
-        # A trainer's whole checkpoint is an easy slip, and its weights must not be sent to Node as JSON.
-        if "format" not in state:
-            reason = f"this is not a Maskline checkpoint: its keys are {describe(list(state))}"
-            raise MasklineError("BAD_CHECKPOINT", f"{reason}; give what the loader's state_dict() gave")
-        world_size = self.world_size
-        spread = spread_over_ranks(dict(state), world_size) if self._ranks.is_inferred else None
-        self._seek(spread or dict(state))
-        if spread:
-            text = f"the state is of one rank, and this run has {world_size}; they share the rest of that epoch"
-            warn("CHECKPOINT_OF_ONE_RANK", f"{text}, and an epoch now has {self._length} steps")
-
-    def stats(self) -> dict[str, Any]:
-        """Counts and times up to the last batch. `waited_milliseconds` is the time that loops waited for batches."""
-        stats = {snake_case(name): copy.deepcopy(value) for name, value in self._stats.items()}
-        return {**stats, "waited_milliseconds": 1000 * self._waited_seconds}
-
-    def close(self) -> None:
-        """Ends the Node process. Batches stay valid."""
-        self._ahead = None
-        self._finalizer()
-
-    def _open(self) -> dict[str, Any]:
-        self._connection, self._threads = self._node.connect(), Threads()
-        self._finalizer = weakref.finalize(self, _close, self._connection, self._threads)
-        try:
-            opened = self._node.open(self._connection, self._ranks.place)
-            self._threads.start(max(opened["workers"], 1) if self._functions else 0)
-        except BaseException:
-            self.close()
-            raise
-        return opened
-
-    def _follow_ranks(self) -> None:
-        """A process group may start after the loader is made, as it does under Lightning."""
-        if not self._connection.is_open:
-            return
-        if self._ranks.follow_process_group():
-            self._reopen()
-        if doubt := self._ranks.doubt():
-            self._log.warn(*doubt)
-
-    def _reopen(self) -> None:
-        """Starts Node anew as another rank, at the same place in the epoch."""
-        state, begun, length = self._checkpoint, self._epoch_begun, self._length
-        self.close()
-        opened = self._open()
-        self.workers, self._length = opened["workers"], opened["length"]
-        try:
-            self._seek(spread_over_ranks(state, self._ranks.place.world_size) or state)
-        except MasklineError:
-            self.close()
-            raise
-        self._epoch_begun = begun
-        if self._length_was_read or state["epoch"] or state["batch"]:
-            text = f"the loader was used before the process group started, and is now {self._ranks.place}"
-            warn("RANK_CHANGED", f"{text}; len(loader) was {length} and is {self._length}")
-
-    def _read_epoch(self, loop: object) -> Iterator[Batch]:
-        epoch = self._epoch
-        if self._length == 0:
-            self._seek(epoch + 1)
-        more = self._length > 0
-        while more:
-            if self._loop is not loop:
-                raise MasklineError("STALE_LOOP", "a newer loop, set_epoch or load_state_dict has moved the loader")
-            header = self._wait_for_next().header
-            if header["epoch"] != epoch:
-                # Evaluation skipped all that was left of this epoch.
-                self._checkpoint = {**self._checkpoint, "epoch": header["epoch"], "batch": 0}
-                self._epoch, self._epoch_begun = header["epoch"], False
-                return
-            more = header["nextEpoch"] == epoch
-            yield self._take_next()
-
-    def _wait_for_next(self) -> Delivery:
-        self._connection.expect_open()
-        self._ahead = self._ahead or self._read_ahead()
-        started = time.perf_counter()
-        arrived = self._ahead.result()
-        delivery = arrived.wait(self._timeout) if isinstance(arrived, RunningBatch) else arrived
-        self._waited_seconds += time.perf_counter() - started
-        for code, warning in delivery.header["stats"]["warnings"].items():
-            self._log.warn(code, warning["message"])
-        return delivery
-
-    def _take_next(self) -> Batch:
-        delivery = self._wait_for_next()
-        batch = delivery.to_batch(self._category_ids)
-        header = delivery.header
-        self._ahead = self._read_ahead() if header["mayReadAhead"] else None
-        self._checkpoint, self._stats, self._epoch = header["checkpoint"], header["stats"], header["nextEpoch"]
-        self._epoch_begun = self._epoch == batch.epoch
-        return batch
-
-    def _read_ahead(self) -> Future[Delivery | RunningBatch]:
-        runner = PythonRunner(self._functions, self._threads, self._uploader, self._compact)
-        return self._connection.submit("read", {}, runner.start)
-
-    def _seek(self, to: int | dict[str, Any]) -> None:
-        try:
-            moved = self._connection.call("seek", {"to": to})
-            self._move_to(moved["checkpoint"])
-        except KeyboardInterrupt:
-            # Node may have moved or not, so no later batch could be trusted.
-            self.close()
-            raise
-        for mismatch in moved["mismatches"]:
-            warn("CHECKPOINT_MISMATCH", f"allow_mismatch let through that {mismatch}")
-
-    def _move_to(self, checkpoint: dict[str, Any]) -> None:
-        self._checkpoint = checkpoint
-        self._epoch = checkpoint["epoch"]
-        self._epoch_begun = False
-        self._ahead = None
-        self._threads.cancel_waiting()
-        self._loop = object()
-
-
-def _close(connection: Connection, threads: Threads) -> None:
-    try:
-        connection.close()
-    finally:
-        threads.close()
+        """As the loader's. As with torch's samplers, it also holds for a loop that is made but has read nothing."""
+        self._loader._aim_at_epoch(epoch)
 
 
 def _create_uploader(device: str | torch.device) -> Uploader:
