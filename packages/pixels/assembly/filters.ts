@@ -28,7 +28,8 @@ export function sparseRow(
   const end = taps + 4 * tapCount;
   for (let x: usize = 0; x < count; x += 32) {
     let from = load<usize>(taps) + x;
-    let a = v128.load8x8_u(from), b = v128.load8x8_u(from, 8), c = v128.load8x8_u(from, 16), d = v128.load8x8_u(from, 24);
+    let a = v128.load8x8_u(from), b = v128.load8x8_u(from, 8);
+    let c = v128.load8x8_u(from, 16), d = v128.load8x8_u(from, 24);
     for (let tap = taps + 4; tap < end; tap += 4) {
       from = load<usize>(tap) + x;
       a = i16x8.add(a, v128.load8x8_u(from));

@@ -12,7 +12,7 @@ function middle(a: v128, b: v128, c: v128): v128 {
   return i8x16.max_u(i8x16.min_u(a, b), i8x16.min_u(i8x16.max_u(a, b), c));
 }
 
-/** A rank from 0 to 4. Inlined with a constant rank, this leaves the comparisons that it needs, and calls share theirs. */
+/** A rank from 0 to 4. Inlined, it keeps only the comparisons for its rank, and calls on one five share theirs. */
 function rankOfFive(rank: i32, a: v128, b: v128, c: v128, d: v128, e: v128): v128 {
   const lowA = i8x16.min_u(a, b), highA = i8x16.max_u(a, b);
   const lowB = i8x16.min_u(c, d), highB = i8x16.max_u(c, d);

@@ -210,8 +210,21 @@ test.each(BASELINE)('%s, cut or damaged, gives the error or the pixels of a whol
   expect(outcomes.size).toBe(2);
 });
 
-// At an eighth, no level counts as too wild, which passing over could not tell. Only these files go that far.
-const EIGHTHS = BASELINE.filter((name) => !/422|440/.test(name));
+test('levels too wild for our decoder, outside the part, leave it the pixels that the platform gives', async () => {
+  const data = NOISE.data.map((level, i) => (i < NOISE.data.length / 2 ? 90 : level));
+  const file = await sharp(data, { raw: { ...NOISE, channels: 3 } })
+    .jpeg({ quality: 100 })
+    .toBuffer();
+  const steps = file.indexOf(Buffer.of(0xff, 0xdb)) + 5;
+  file.fill(255, steps + 1, steps + 64);
+  const whole = await decodeFile(file);
+  const view = crop(createSample({ picture: await readPicture(file) }), CORNERS[0]);
+  expect(rowsOf(await render(view), CORNERS[0])).toEqual(rowsOf(whole, CORNERS[0]));
+  expect(partials()).toEqual([undefined, true]);
+});
+
+// At an eighth, no level counts as too wild, which passing over could not tell. Halved chroma is reduced less.
+const EIGHTHS = BASELINE.filter((name) => /444|grey/.test(name));
 
 test.each(EIGHTHS)('passing over all of %s finds the damage that reading it does', (name) => {
   const original = readFileSync(fixture(name));
