@@ -107,8 +107,11 @@ test("no pixel outside a layer's part has a weight in its render", async () => {
     }
     return { ...layer, picture: { ...NOISE, data } } satisfies PictureLayer;
   };
-  for (let seed = 0; seed < 300; seed++) {
-    const sample = scene(NOISE, seed);
+  // Along the edge of a window that is only just slanted, a row's nearest kept pixel lies far away.
+  const tilted = crop(place(createSample({ picture: NOISE }), [1, -0.03, 0, 0.03, 1, 0], NOISE), [5, 20, 95, 50]);
+  const enlarged = place(tilted, scaling(8), { width: 720, height: 240 });
+  const edges = Array.from({ length: 30 }, (_, i) => crop(enlarged, [24 * i, 0, 24 * i + 8, 4]));
+  for (const [seed, sample] of [...Array.from({ length: 300 }, (_, seed) => scene(NOISE, seed)), ...edges].entries()) {
     const partial = await floatsOf({ ...sample, layers: sample.layers.map(blanked) });
     expect(largestGap(partial, await floatsOf(sample)), `seed ${seed}`).toBe(0);
   }
