@@ -12,5 +12,3 @@ export { inspectImage, readPicture } from './read-picture.js';
 export type { ReadPictureOptions } from './read-picture.js';
 export { sampleFromBytes } from './sample-from-bytes.js';
 export type { SampleFromBytesOptions } from './sample-from-bytes.js';
-export { expectTileCounts } from '../filter/equalize-tiles.js';
-export { expectWindowSize, type FilterOptions, MAX_WINDOW, type SquareFilterOptions } from '../filter/window.js';
