@@ -1,9 +1,10 @@
 import { type BatchFormat, MasklineError, placeOf, type Sample } from '@maskline/core';
 import { type BatchCost, describeBytes } from '@maskline/core/engine';
 import { imageType, maskSize } from './format.js';
+import { optionalBytes } from './optional-tensors.js';
 import type { Settings } from './options.js';
 
-/** Of the images and the masks, which are all but the whole. */
+/** Of the images, the masks and the maps, which are all but the whole. */
 export function batchCost(samples: readonly Sample[], format: BatchFormat, settings: Settings): BatchCost {
   const { canvas } = format;
   const { width, height } = maskSize(format);
@@ -18,7 +19,12 @@ export function batchCost(samples: readonly Sample[], format: BatchFormat, setti
   const [cause, remedy] = byMasks
     ? [`${instances} masks of ${width}x${height}`, "`masks: 'rle'` or `masks: 'bits'`, a `maskStride`"]
     : [`${samples.length} images of ${canvas.width}x${canvas.height}`, "a resize, `dtype: 'uint8'`"];
-  return { bytes: imageBytes + maskBytes, cause, remedy, place: placeOf(heaviest) };
+  return {
+    bytes: imageBytes + maskBytes + optionalBytes(samples, format, settings),
+    cause,
+    remedy,
+    place: placeOf(heaviest),
+  };
 }
 
 /** Refuses a batch that is too large, before any of it is allocated. */

@@ -1,4 +1,4 @@
-import { type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
+import { type Batch, type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
 import { batchCost, checkBudget } from './budget.js';
 import { compactForm } from './compact.js';
 import { namedFields } from './fields.js';
@@ -7,6 +7,7 @@ import { runHooks } from './hooks.js';
 import { ImageTensors } from './image-tensor.js';
 import { labelTensors } from './label-tensors.js';
 import { maskTensors } from './mask-tensors.js';
+import { optionalTensors } from './optional-tensors.js';
 import { type CollatorOptions, decidingOptions, resolveOptions } from './options.js';
 import { isWrapper, standInFor, wrapperWith } from './wrapped.js';
 
@@ -65,8 +66,10 @@ export function collator(options: CollatorOptions = {}): Collator {
       const labels = { ...labelTensors(samples, format), ...namedFields(samples, format) };
       const images = await imageTensors.assemble(samples, format, allocate);
       const masks = timed(first, 'masks', () => maskTensors(samples, format, settings.masks, allocate));
-      const extra = hooks.length > 0 ? timed(first, 'hooks', () => runHooks(hooks, samples, format, allocate)) : {};
-      return { images, ...labels, ...masks, extra, format };
+      const optional = timed(first, 'masks', () => optionalTensors(samples, format, settings, allocate));
+      const hooked = (): Batch['extra'] => runHooks(hooks, samples, format, allocate, Object.keys(optional));
+      const extra = hooks.length > 0 ? timed(first, 'hooks', hooked) : {};
+      return { images, ...labels, ...masks, ...optional, extra, format };
     },
   };
   return own;

@@ -25,11 +25,13 @@ function owned(tensor: Tensor, allocated: ReadonlySet<ArrayBufferLike>): Tensor 
   return allocated.has(tensor.data.buffer) ? tensor : ({ ...tensor, data: tensor.data.slice() } as Tensor);
 }
 
+/** `taken` names the tensors that this batch has beyond the reserved ones. */
 export function runHooks(
   hooks: readonly BatchHook[],
   samples: readonly Sample[],
   format: BatchFormat,
   allocate: Allocate,
+  taken: readonly string[],
 ): Record<string, Tensor> {
   const extra: Record<string, Tensor> = {};
   const allocated = new Set<ArrayBufferLike>();
@@ -41,7 +43,8 @@ export function runHooks(
   for (const hook of hooks) {
     try {
       for (const [name, tensor] of Object.entries(hook(samples, format, watched))) {
-        if (RESERVED.has(name) || Object.hasOwn(extra, name)) throw badHook(`the batch already has a tensor ${name}`);
+        if (RESERVED.has(name) || taken.includes(name) || Object.hasOwn(extra, name))
+          throw badHook(`the batch already has a tensor ${name}`);
         if (!isWellFormed(tensor))
           throw badHook(`${name} is not { type, data, dims } with data of that type and length`);
         extra[name] = owned(tensor, allocated);

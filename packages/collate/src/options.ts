@@ -1,5 +1,6 @@
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } from '@maskline/core';
 import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
+import { OPTIONAL_NAMES } from './optional-tensors.js';
 
 export interface CollatorOptions {
   /** The canvas is the batch's largest height and width, rounded up to a multiple of this. Default 1. */
@@ -16,6 +17,8 @@ export interface CollatorOptions {
   readonly masks?: 'none' | 'dense' | 'bits' | 'rle';
   /** Makes masks this many times smaller than the canvas. Default 1. */
   readonly maskStride?: number;
+  /** Adds `batch.instanceMap`, one map an image of which instance lies where. Default false. */
+  readonly instanceMap?: boolean;
   /** Default `xyxy`. */
   readonly boxes?: BatchFormat['boxes'];
   /** Default `index`. */
@@ -48,6 +51,7 @@ export const COLLATOR_DEFAULTS: Settings = {
   deferNormalization: false,
   masks: 'none',
   maskStride: 1,
+  instanceMap: false,
   boxes: 'xyxy',
   labels: 'index',
   crowds: 'keep',
@@ -90,7 +94,7 @@ export function resolveOptions(options: CollatorOptions): Settings {
   expectOneOf('collate', 'crowds', settings.crowds, ['keep', 'drop']);
   expectInteger('collate', 'maxBytes', settings.maxBytes, 1, LARGEST_BUDGET);
   expectInteger('collate', 'cacheBytes', settings.cacheBytes, 0);
-  for (const name of ['deferNormalization', 'groupByAspect', 'reducedDecode'] as const) {
+  for (const name of ['deferNormalization', 'groupByAspect', 'reducedDecode', ...OPTIONAL_NAMES] as const) {
     expectOneOf('collate', name, settings[name], [true, false]);
   }
   const listed: unknown = hooks;

@@ -62,6 +62,8 @@ export interface BatchData {
   readonly maskRuns?: Tensor<'int32'>;
   /** [N+1]: instance n owns the runs from maskOffsets[n] up to maskOffsets[n+1]. */
   readonly maskOffsets?: Tensor<'int32'>;
+  /** [B,H,W] at the mask stride: 0 for none, or k for the image's k-th instance. Of two masks, the smaller wins. */
+  readonly instanceMap?: Tensor<'int32'>;
   /** [N,K,3]: x and y in continuous canvas coordinates, and the visibility flag. */
   readonly keypoints?: Tensor<'float32'>;
   /** What the collator's hooks added. */

@@ -51,3 +51,13 @@ class Batch(BatchData):
         from ._adapters import to_detr
 
         return to_detr(self, self.format.labels if labels is None else labels, mean, std)
+
+    def to_ultralytics(self, *, overlap_mask: bool | None = None) -> dict[str, Any]:
+        """The dict that Ultralytics' trainers take, without crowds. uint8 RGB images are not copied.
+
+        `masks` is the instance map if there is one, and else has a mask for each instance; `overlap_mask` insists on
+        one or the other. `sem_masks` comes with the instance map.
+        """
+        from ._ultralytics_batch import to_ultralytics
+
+        return to_ultralytics(self, overlap_mask)

@@ -74,6 +74,8 @@ class BatchData:
     """If `imageFields` names `neg_category_ids`: each image's, as labels, less any that a mix has brought in."""
     not_exhaustive_labels: list[list[int]] | None = None
     """If `imageFields` names `not_exhaustive_category_ids`: each image's, as labels."""
+    instance_map: Array | None = None
+    """[B,H,W] at the mask stride: 0 for none, or k for the image's k-th instance. Of two masks, the smaller wins."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles from 0.1.0 lack these.
