@@ -15,11 +15,22 @@ function turned(
   return f32x4.pmin(value, f32x4.sub(value, f32x4.mul(stretch, f32x4.pmin(depth, spread))));
 }
 
+/** `weight` is 1 - turn, and `lastWeight` 1 - 2 turn. */
+function storeTurned(
+  reds: usize, greens: usize, blues: usize, red: v128, green: v128, blue: v128,
+  most: v128, spread: v128, value: v128, stretch: v128, weight: v128, lastWeight: v128,
+): void {
+  const shared = f32x4.sub(f32x4.mul(spread, weight), f32x4.mul(most, lastWeight));
+  v128.store(reds, inline.always(turned(red, green, blue, lastWeight, shared, spread, value, stretch)));
+  v128.store(greens, inline.always(turned(green, blue, red, lastWeight, shared, spread, value, stretch)));
+  v128.store(blues, inline.always(turned(blue, red, green, lastWeight, shared, spread, value, stretch)));
+}
+
 /** Turns the hue, and multiplies saturation and value by gains of 0 or more. */
 export function scaleHsv(
   reds: usize, greens: usize, blues: usize, count: usize, turn: f32, saturationGain: f32, valueGain: f32,
 ): void {
-  const spreadWeight = keep(1 - turn);
+  const weight = keep(1 - turn);
   const lastWeight = keep(1 - 2 * turn);
   const fullSpread = keep(1 / saturationGain);
   const gain = keep(valueGain);
@@ -33,10 +44,7 @@ export function scaleHsv(
     const spread = f32x4.sub(most, f32x4.pmin(f32x4.pmin(red, green), blue));
     const value = f32x4.pmin(f32x4.mul(most, gain), white);
     const stretch = f32x4.div(value, f32x4.pmax(f32x4.mul(most, fullSpread), spread));
-    const shared = f32x4.sub(f32x4.mul(spread, spreadWeight), f32x4.mul(most, lastWeight));
-    v128.store(reds, inline.always(turned(red, green, blue, lastWeight, shared, spread, value, stretch)));
-    v128.store(greens, inline.always(turned(green, blue, red, lastWeight, shared, spread, value, stretch)));
-    v128.store(blues, inline.always(turned(blue, red, green, lastWeight, shared, spread, value, stretch)));
+    inline.always(storeTurned(reds, greens, blues, red, green, blue, most, spread, value, stretch, weight, lastWeight));
     reds += 16;
     greens += 16;
     blues += 16;
@@ -47,7 +55,7 @@ export function scaleHsv(
 export function shiftHsv(
   reds: usize, greens: usize, blues: usize, count: usize, turn: f32, saturationShift: f32, valueShift: f32,
 ): void {
-  const spreadWeight = keep(1 - turn);
+  const weight = keep(1 - turn);
   const lastWeight = keep(1 - 2 * turn);
   const moreSaturation = keep(saturationShift);
   const moreValue = keep(valueShift * 255);
@@ -68,10 +76,7 @@ export function shiftHsv(
     const widened = f32x4.pmin(f32x4.pmax(f32x4.add(spread, widening), zero), most);
     const value = f32x4.pmin(f32x4.pmax(f32x4.add(most, moreValue), zero), white);
     const stretch = f32x4.div(f32x4.mul(value, widened), f32x4.pmax(f32x4.mul(most, spread), tiny));
-    const shared = f32x4.sub(f32x4.mul(spread, spreadWeight), f32x4.mul(most, lastWeight));
-    v128.store(reds, inline.always(turned(red, green, blue, lastWeight, shared, spread, value, stretch)));
-    v128.store(greens, inline.always(turned(green, blue, red, lastWeight, shared, spread, value, stretch)));
-    v128.store(blues, inline.always(turned(blue, red, green, lastWeight, shared, spread, value, stretch)));
+    inline.always(storeTurned(reds, greens, blues, red, green, blue, most, spread, value, stretch, weight, lastWeight));
     reds += 16;
     greens += 16;
     blues += 16;

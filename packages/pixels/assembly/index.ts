@@ -1,6 +1,6 @@
 // Row kernels. They allocate nothing: src/render lays out the memory and drives them.
-// A "row" is three planes, one for each channel, of f32 unless it says otherwise. Unless a kernel says that it is exact,
-// it may read and write up to 64 bytes past the end of its arrays.
+// A "row" is three planes, one for each channel, of f32 unless it says otherwise. Unless a kernel says that it is
+// exact, it may read and write up to 64 bytes past the end of its arrays.
 export { linearColor, scaleLevels } from './color';
 export { farTable, nearTable, widestGroup } from './column-tables';
 export { addTwo, sumOne, sumThree } from './combine';

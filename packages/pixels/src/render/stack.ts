@@ -58,8 +58,8 @@ export class Stack implements RowSource {
   ) {
     const black: Layer = { kind: 'fill', color: [0, 0, 0], clip: canvasOutline(size), colors: [] };
     this.coats = [black, ...layers].map((layer) => this.coat(layer)).filter((coat) => coat !== undefined);
-    if (this.coats.some(({ direct }) => !direct))
-      this.scratch = new ScratchRows(heap, Math.max(size.width, SCRATCH_PIXELS));
+    const capacity = Math.max(size.width, SCRATCH_PIXELS);
+    if (this.coats.some(({ direct }) => !direct)) this.scratch = new ScratchRows(heap, capacity);
     const blends = this.coats.some(({ source, direct, opaque }) => !opaque || (direct && source.writes !== 'any'));
     this.writes = blends ? 'floats' : 'any';
   }
@@ -110,9 +110,8 @@ export class Stack implements RowSource {
       }
     }
     if (left >= right) return;
-    if (coat.direct) coat.source.write(rows, left, top, right, bottom);
-    else if (coat.byteColors && rows.valueBytes === 1)
-      coat.source.write(rows, left, top, right, bottom, coat.byteColors);
+    const byteColors = rows.valueBytes === 1 ? coat.byteColors : 0;
+    if (coat.direct || byteColors) coat.source.write(rows, left, top, right, bottom, byteColors);
     else this.paintThroughScratch(coat, rows, left, top, right, bottom);
   }
 
