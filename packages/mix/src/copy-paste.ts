@@ -25,11 +25,11 @@ const canBePasted = ({ mask, crowd }: Instance): boolean => mask !== undefined &
  */
 export function copyPaste(options: CopyPasteOptions = {}): Transform {
   const name = 'copyPaste';
-  const { share = 0.5, minVisibility = 0, partner, ...unknown } = optionsOf(name, options);
+  const { share = 0.5, minVisibility = 0, partner, partners, ...unknown } = optionsOf(name, options);
   expectNoOtherOptions(name, unknown);
   expectBetween(name, 'share', share, 0, 1);
   expectBetween(name, 'minVisibility', minVisibility, 0, 1);
-  const drawDonor = partnerDrawer(name, partner, ({ instances }) => instances.some(canBePasted));
+  const drawDonor = partnerDrawer(name, { partner, partners }, ({ instances }) => instances.some(canBePasted));
 
   return transform(name, async (sample, random) => {
     const drawn = await drawDonor(sample, random);

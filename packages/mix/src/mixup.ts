@@ -14,10 +14,10 @@ export interface MixupOptions extends PartnerOptions {
  * A partner of another size is scaled to fit, at the top left; the rest of the sample is not blended.
  */
 export function mixup(options: MixupOptions = {}): Transform {
-  const { alpha = 32, partner, ...unknown } = optionsOf('mixup', options);
+  const { alpha = 32, partner, partners, ...unknown } = optionsOf('mixup', options);
   expectNoOtherOptions('mixup', unknown);
   expectBetween('mixup', 'alpha', alpha, 0.01, 1e6);
-  const drawPartner = partnerDrawer('mixup', partner);
+  const drawPartner = partnerDrawer('mixup', { partner, partners });
 
   return transform('mixup', async (sample, random) => {
     const opacity = drawBeta(alpha, random);

@@ -21,7 +21,7 @@ export interface MosaicOptions extends PartnerOptions {
  */
 export function mosaic(options: MosaicOptions): Transform {
   const name = 'mosaic';
-  const { size, centerRange = [0.25, 0.75], fill = 114, antialias, partner, ...unknown } = { ...options };
+  const { size, centerRange = [0.25, 0.75], fill = 114, antialias, partner, partners, ...unknown } = { ...options };
   expectNoOtherOptions(name, unknown);
   expectInteger(name, 'size', size, 1);
   expectRange(name, 'centerRange', centerRange, 0, 1);
@@ -29,7 +29,7 @@ export function mosaic(options: MosaicOptions): Transform {
   const canvas = { width: 2 * size, height: 2 * size };
   const color = toColor(name, 'fill', fill);
   const background: FillLayer = { kind: 'fill', color, clip: canvasOutline(canvas), colors: [] };
-  const drawPartner = partnerDrawer(name, partner);
+  const drawPartner = partnerDrawer(name, { partner, partners });
 
   return transform(name, async (sample, random) => {
     const x = Math.floor(canvas.width * random.between(...centerRange));

@@ -1,10 +1,15 @@
 import { applyTransform, drawPartner, MasklineError, type Random, type Sample, type Transform } from '@maskline/core';
-import { badOption, expectNotNormalized, locateError, placeOf, warn } from '@maskline/core/plugin';
+import { badOption, expectNotNormalized, expectOneOf, locateError, placeOf, warn } from '@maskline/core/plugin';
 import { fillPolygons } from '@maskline/masks';
 
 export interface PartnerOptions {
   /** Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default: none. */
   readonly partner?: Transform;
+  /**
+   * Where partners come from: the whole `dataset`, or the `recent` images of this rank, which a loader then decodes
+   * only once. Default `'dataset'`.
+   */
+  readonly partners?: 'dataset' | 'recent';
 }
 
 export type DrawPartner = (sample: Sample, random: Random) => Promise<Sample | undefined>;
@@ -13,21 +18,22 @@ export type DrawPartner = (sample: Sample, random: Random) => Promise<Sample | u
 const ATTEMPTS = 10;
 
 /**
- * Checks the `partner` option, and gives the function that draws and transforms one.
+ * Checks the options, and gives the function that draws and transforms a partner.
  * When none is `usable`, that function warns with `NO_USABLE_PARTNER` and gives nothing.
  */
 export function partnerDrawer(
   stage: string,
-  transforms: Transform | undefined,
+  { partner: transforms, partners = 'dataset' }: PartnerOptions,
   usable: (partner: Sample) => boolean = () => true,
 ): DrawPartner {
   if (transforms !== undefined && typeof transforms !== 'function') {
     throw badOption(stage, 'partner', 'a transform; join several with pipe()', transforms);
   }
+  expectOneOf(stage, 'partners', partners, ['dataset', 'recent']);
   return async (sample, random) => {
     expectNotNormalized(sample);
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const drawn = await drawPartner(sample, random);
+      const drawn = await drawPartner(sample, partners === 'recent' ? amongRecent(sample, random) : random);
       checkPolygons(drawn);
       const candidates = (transforms ? await applyTransform(transforms, drawn) : [drawn]).filter(usable);
       if (candidates.length === 0) continue;
@@ -40,6 +46,13 @@ export function partnerDrawer(
     warn(sample.context.tally, 'NO_USABLE_PARTNER', `${sample.source.file}: ${reason}`);
     return undefined;
   };
+}
+
+function amongRecent({ context }: Sample, random: Random): Random {
+  const recent = context.partners?.recent?.();
+  return recent
+    ? { ...random, integer: (low, high) => (low === 0 ? random.pick(recent) : random.integer(low, high)) }
+    : random;
 }
 
 /** Once mixed, a bad polygon would be blamed on the primary image. Filling one pixel finds it at little cost. */

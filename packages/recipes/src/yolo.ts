@@ -1,6 +1,6 @@
 import { expectBetween, type ColorOption } from '@maskline/core';
 import { affine, boxesFromMasks, filterBoxes, flip } from '@maskline/crop-jitter';
-import { copyPaste, mixup, mosaic } from '@maskline/mix';
+import { copyPaste, mixup, mosaic, type MosaicOptions } from '@maskline/mix';
 import { hsvGains } from '@maskline/photometric';
 import { letterbox } from '@maskline/resize-chunked';
 import { defineRecipe, stepIf } from './define-recipe.js';
@@ -12,6 +12,7 @@ const defaults = {
   mosaic: 1,
   mixup: 0,
   copyPaste: 0,
+  partners: 'dataset' as NonNullable<MosaicOptions['partners']>,
   degrees: 0,
   shear: 0,
   translate: 0.1,
@@ -31,6 +32,10 @@ const LARGEST = { mosaic: 1, mixup: 1, copyPaste: 1, degrees: 180, shear: 89, tr
 
 const eitherWay = (most: number): [number, number] => [-most, most];
 
+/** The default is left out, since checkpoints of the recipe's steps as data hold each option that is written. */
+const partnersOf = ({ partners }: typeof defaults): Pick<MosaicOptions, 'partners'> =>
+  partners === 'dataset' ? {} : { partners };
+
 /** A mosaic or one image, warped to the training size. */
 function geometry(options: typeof defaults): Step[] {
   const { size, fill, antialias, degrees, shear, translate, scale } = options;
@@ -38,7 +43,10 @@ function geometry(options: typeof defaults): Step[] {
   return [
     step(oneOf, {
       weights,
-      steps: [step(mosaic, { size, fill, antialias }), step(letterbox, { size, fill, antialias })],
+      steps: [
+        step(mosaic, { size, fill, antialias, ...partnersOf(options) }),
+        step(letterbox, { size, fill, antialias }),
+      ],
     }),
     ...stepIf('boxesFromMasks', options.boxesFromMasks, step(boxesFromMasks)),
     step(affine, {
@@ -66,10 +74,11 @@ export default defineRecipe({
       expectBetween('yolo', name, options[name as keyof typeof LARGEST], 0, most);
     }
     const placed = geometry(options);
+    const mixed = { partner: placed, ...partnersOf(options) };
     return [
       ...placed,
-      step(withProbability, { probability: options.copyPaste, steps: [step(copyPaste, { partner: placed })] }),
-      step(withProbability, { probability: options.mixup, steps: [step(mixup, { partner: placed })] }),
+      step(withProbability, { probability: options.copyPaste, steps: [step(copyPaste, mixed)] }),
+      step(withProbability, { probability: options.mixup, steps: [step(mixup, mixed)] }),
       step(filterBoxes, { minSide: 2, maxAspect: 100, minVisibility }),
       step(hsvGains, { hue, saturation, value }),
       step(flip, { probability: options.flip }),

@@ -10,7 +10,15 @@ export interface BatchPlan {
   readonly group: number;
   /** For each slot, its position in the epoch across all ranks, and the dataset index that it tries first. */
   readonly slots: readonly { readonly slot: number; readonly index: number }[];
+  /** In training: the indices of this rank's last slots before the batch, oldest first. See `recentWindow`. */
+  readonly earlier?: readonly number[];
 }
+
+/**
+ * A `recent` partner is one of so many images before its slot. It decides batches, so it may never change, nor depend
+ * on workers or memory.
+ */
+export const recentWindow = (batchSize: number): number => Math.min(4 * batchSize, 500);
 
 /** A pure function from a step to this rank's batch. */
 export interface Schedule {
@@ -69,19 +77,49 @@ function trainingSchedule(settings: Settings, groups: Groups): Schedule {
     return shuffle && groups.length > 1 ? createRandom('loader groups', seed, epoch).shuffle(stretches) : stretches;
   }
 
-  let latest: { epoch: number; stretches: Stretch[] } | undefined;
+  const window = recentWindow(batchSize);
+  const ownSlots = stepsPerEpoch * batchSize;
+
+  /** The index at a place among this rank's slots of an epoch. Places before the first count from the end. */
+  function indexAt(stretches: readonly Stretch[], place: number): number {
+    const own = ((place % ownSlots) + ownSlots) % ownSlots;
+    const { order, start } = stretches[Math.floor(own / batchSize) * worldSize + rank];
+    return order[(start + (own % batchSize)) % order.length];
+  }
+
+  let latest: { epoch: number; stretches: Stretch[]; leadIn?: number[] } | undefined;
+
+  function stretchesOf(epoch: number): Stretch[] {
+    return latest?.epoch === epoch ? latest.stretches : layOut(epoch);
+  }
+
+  /** The end of the epoch before. The first epoch takes its own, so that no image is drawn more often than another. */
+  function leadInTo(epoch: number): number[] {
+    const stretches = stretchesOf(Math.max(epoch - 1, 0));
+    return Array.from({ length: window }, (_, i) => indexAt(stretches, i - window));
+  }
+
   return {
     stepsPerEpoch,
     batchesPerEpoch: stepsPerEpoch,
     plan(epoch, batch) {
-      if (latest?.epoch !== epoch) latest = { epoch, stretches: layOut(epoch) };
+      if (latest?.epoch !== epoch) {
+        // While the last epoch's order is at hand.
+        const leadIn = latest?.epoch === epoch - 1 ? leadInTo(epoch) : undefined;
+        latest = { epoch, stretches: layOut(epoch), leadIn };
+      }
+      const { stretches } = latest;
       const position = batch * worldSize + rank;
-      const { group, order, start } = latest.stretches[position];
+      const first = batch * batchSize;
+      const leadIn = first < window ? (latest.leadIn ??= leadInTo(epoch)).slice(first) : [];
+      const since = Array.from({ length: window - leadIn.length }, (_, i) =>
+        indexAt(stretches, Math.max(first - window, 0) + i),
+      );
       const slots = Array.from({ length: batchSize }, (_, i) => ({
         slot: position * batchSize + i,
-        index: order[(start + i) % order.length],
+        index: indexAt(stretches, first + i),
       }));
-      return { epoch, group, slots };
+      return { epoch, group: stretches[position].group, slots, earlier: [...leadIn, ...since] };
     },
   };
 }

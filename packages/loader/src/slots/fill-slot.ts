@@ -4,7 +4,7 @@ import { type SerializedError, serializeError } from '@maskline/core/engine';
 import type { Groups } from '../order/groups.js';
 import type { BatchPlan } from '../order/schedule.js';
 import type { Activity } from './activity.js';
-import { runSlot, type SlotJob } from './run-slot.js';
+import { runSlot, type SlotJob, type SlotTry } from './run-slot.js';
 
 export interface Workbench extends SlotJob<Sample> {
   readonly groups: Groups;
@@ -35,6 +35,7 @@ export async function fillSlot(
   const tally = createTally();
   const badFiles = new Map<string, SerializedError>();
   const nothing = { samples: [], tally, badFiles };
+  const recent = recentOf(plan, position);
   let ownPlace: ErrorPlace | undefined;
   for (let attempt = 0; attempt < MAX_ATTEMPTS && wanted(); attempt++) {
     const index = attempt === 0 ? ownIndex : drawSubstitute(bench, plan, slot, attempt);
@@ -45,7 +46,7 @@ export async function fillSlot(
       skipped,
       error,
     } = await bench.activity.onSample(position, index, () =>
-      runSlot(bench, { index, epoch: plan.epoch, slot, attempt, firstSlotOfBatch: plan.slots[0].slot }, tally),
+      runSlot(bench, { index, epoch: plan.epoch, slot, attempt, firstSlotOfBatch: plan.slots[0].slot, recent }, tally),
     );
     ownPlace ??= place;
     for (const bad of skipped ? [...badPartners, { index, error: skipped }] : badPartners) {
@@ -56,6 +57,11 @@ export async function fillSlot(
     if (bench.evaluation) return skipped ? nothing : { ...nothing, error: filteredInEvaluation(place) };
   }
   return { ...nothing, error: noUsableSample(tally, ownPlace, [...badFiles.values()][0]) };
+}
+
+/** From the order alone: a substitute is known only to the thread that needed it. */
+function recentOf({ earlier, slots }: BatchPlan, position: number): SlotTry['recent'] {
+  return earlier && (() => [...earlier, ...slots.slice(0, position).map(({ index }) => index)].slice(position));
 }
 
 function drawSubstitute({ seed, dataset, groups }: Workbench, plan: BatchPlan, slot: number, attempt: number): number {

@@ -28,6 +28,8 @@ export interface SlotJob<Result> {
 /** An image, and its place in the run. */
 export interface SlotTry extends Pick<Context, 'epoch' | 'slot' | 'attempt' | 'firstSlotOfBatch'> {
   readonly index: number;
+  /** The indices that a `recent` partner is drawn from. Default: the whole dataset. */
+  readonly recent?: () => readonly number[];
 }
 
 export interface SlotResult<Result> {
@@ -45,13 +47,13 @@ export interface SlotResult<Result> {
 /** Takes one image through the transforms and the last stage, and counts why if it gives nothing. Never rejects. */
 export async function runSlot<Result>(
   job: SlotJob<Result>,
-  { index, ...position }: SlotTry,
+  { index, recent, ...position }: SlotTry,
   tally: Tally,
 ): Promise<SlotResult<Result>> {
   const { dataset, info = infoOf(dataset), seed, evaluation, pictures } = job;
   const skips = job.onError === 'skip';
   const sources = new SlotSources(dataset, skips ? [seed, position.epoch, position.slot, position.attempt] : undefined);
-  const { partners } = sources;
+  const partners = { ...sources.partners, recent };
   const context = createContext({ seed, ...position, evaluation, tally, partners, dataset: info, pictures });
   const skippedBefore = total(tally.skippedSamples);
   const { results, place, error } = await outlastBadPartners(job, index, context, sources);
