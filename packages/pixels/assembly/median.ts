@@ -76,26 +76,38 @@ function medianOfSortedColumns(at: usize): v128 {
   let before = inline.always(rankOfFive(3, a, b, c, d, e));
   const main0 = inline.always(rankOfFive(4, a, b, c, d, e));
 
-  a = v128.load(at, LINE), b = v128.load(at, LINE + 3), c = v128.load(at, LINE + 6);
-  d = v128.load(at, LINE + 9), e = v128.load(at, LINE + 12);
+  a = v128.load(at, LINE);
+  b = v128.load(at, LINE + 3);
+  c = v128.load(at, LINE + 6);
+  d = v128.load(at, LINE + 9);
+  e = v128.load(at, LINE + 12);
   before = i8x16.max_u(before, inline.always(rankOfFive(2, a, b, c, d, e)));
   const main1 = inline.always(rankOfFive(3, a, b, c, d, e));
   let after = inline.always(rankOfFive(4, a, b, c, d, e));
 
-  a = v128.load(at, 2 * LINE), b = v128.load(at, 2 * LINE + 3), c = v128.load(at, 2 * LINE + 6);
-  d = v128.load(at, 2 * LINE + 9), e = v128.load(at, 2 * LINE + 12);
+  a = v128.load(at, 2 * LINE);
+  b = v128.load(at, 2 * LINE + 3);
+  c = v128.load(at, 2 * LINE + 6);
+  d = v128.load(at, 2 * LINE + 9);
+  e = v128.load(at, 2 * LINE + 12);
   before = i8x16.max_u(before, inline.always(rankOfFive(1, a, b, c, d, e)));
   const main2 = inline.always(rankOfFive(2, a, b, c, d, e));
   after = i8x16.min_u(after, inline.always(rankOfFive(3, a, b, c, d, e)));
 
-  a = v128.load(at, 3 * LINE), b = v128.load(at, 3 * LINE + 3), c = v128.load(at, 3 * LINE + 6);
-  d = v128.load(at, 3 * LINE + 9), e = v128.load(at, 3 * LINE + 12);
+  a = v128.load(at, 3 * LINE);
+  b = v128.load(at, 3 * LINE + 3);
+  c = v128.load(at, 3 * LINE + 6);
+  d = v128.load(at, 3 * LINE + 9);
+  e = v128.load(at, 3 * LINE + 12);
   before = i8x16.max_u(before, inline.always(rankOfFive(0, a, b, c, d, e)));
   const main3 = inline.always(rankOfFive(1, a, b, c, d, e));
   after = i8x16.min_u(after, inline.always(rankOfFive(2, a, b, c, d, e)));
 
-  a = v128.load(at, 4 * LINE), b = v128.load(at, 4 * LINE + 3), c = v128.load(at, 4 * LINE + 6);
-  d = v128.load(at, 4 * LINE + 9), e = v128.load(at, 4 * LINE + 12);
+  a = v128.load(at, 4 * LINE);
+  b = v128.load(at, 4 * LINE + 3);
+  c = v128.load(at, 4 * LINE + 6);
+  d = v128.load(at, 4 * LINE + 9);
+  e = v128.load(at, 4 * LINE + 12);
   const main4 = inline.always(rankOfFive(0, a, b, c, d, e));
   after = i8x16.min_u(after, inline.always(rankOfFive(1, a, b, c, d, e)));
 

@@ -367,6 +367,7 @@ def copy_paste(
     share: float | None = None,
     min_visibility: float | None = None,
     partner: Sequence[Step] | None = None,
+    partners: Literal["dataset", "recent"] | None = None,
 ) -> Step:
     """Pastes some of a partner's objects over a sample, where they stand in the partner. They cut the masks beneath
     them. A partner of another size is first scaled to fit, at the top left.
@@ -376,12 +377,15 @@ def copy_paste(
         min_visibility: Drops an instance with less than this share left, after all cuts and pastes so far. Default 0.
         partner: Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default:
             none.
+        partners: Where partners come from: the whole `dataset`, or the `recent` images of this rank, which a loader
+            then decodes only once. Default `'dataset'`.
     """
     return step(
         "copyPaste",
         share=share,
         minVisibility=min_visibility,
         partner=partner,
+        partners=partners,
     )
 
 
@@ -840,6 +844,7 @@ def mixup(
     *,
     alpha: float | None = None,
     partner: Sequence[Step] | None = None,
+    partners: Literal["dataset", "recent"] | None = None,
 ) -> Step:
     """Blends a partner over a sample, and keeps the instances of both, whole. A partner of another size is scaled to
     fit, at the top left; the rest of the sample is not blended.
@@ -848,11 +853,14 @@ def mixup(
         alpha: The partner's weight is drawn from Beta(alpha, alpha): the larger, the nearer a half. Default 32.
         partner: Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default:
             none.
+        partners: Where partners come from: the whole `dataset`, or the `recent` images of this rank, which a loader
+            then decodes only once. Default `'dataset'`.
     """
     return step(
         "mixup",
         alpha=alpha,
         partner=partner,
+        partners=partners,
     )
 
 
@@ -863,6 +871,7 @@ def mosaic(
     fill: Color | None = None,
     antialias: bool | None = None,
     partner: Sequence[Step] | None = None,
+    partners: Literal["dataset", "recent"] | None = None,
 ) -> Step:
     """Sets a sample and three partners around a random point, the sample at the top left. Follow it with `affine({ size
     })` to come back to the training size.
@@ -875,6 +884,8 @@ def mosaic(
         antialias: Whether shrinking averages. Default: as earlier transforms, at first true.
         partner: Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default:
             none.
+        partners: Where partners come from: the whole `dataset`, or the `recent` images of this rank, which a loader
+            then decodes only once. Default `'dataset'`.
     """
     return step(
         "mosaic",
@@ -883,6 +894,7 @@ def mosaic(
         fill=fill,
         antialias=antialias,
         partner=partner,
+        partners=partners,
     )
 
 
