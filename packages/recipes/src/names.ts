@@ -8,6 +8,7 @@ export const RECIPE_NAMES = [
   'ssd',
   'detr',
   'yolo',
+  'rt-detr',
 ] as const;
 
 export type RecipeName = (typeof RECIPE_NAMES)[number];

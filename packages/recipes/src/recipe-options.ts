@@ -6,6 +6,7 @@ import type maskRcnn from './mask-rcnn.js';
 import type multiCrop from './multi-crop.js';
 import type { RecipeName } from './names.js';
 import type retinanet from './retinanet.js';
+import type rtDetr from './rt-detr.js';
 import type ssd from './ssd.js';
 import type yolact from './yolact.js';
 import type yolo from './yolo.js';
@@ -20,6 +21,7 @@ interface Recipes {
   ssd: typeof ssd;
   detr: typeof detr;
   yolo: typeof yolo;
+  'rt-detr': typeof rtDetr;
 }
 
 type Optional<Options> = { readonly [Key in keyof Options]?: Options[Key] | null };

@@ -77,6 +77,7 @@ it.each<[RecipeName, number[], number[]]>([
   ['multi-crop', [224, 224], [224, 224]],
   ['ssd', [300, 300], [300, 300]],
   ['yolo', [640, 640], [640, 640]],
+  ['rt-detr', [640, 640], [640, 640]],
 ])('%s evaluates at %j on a canvas of %j', async (recipe, size, canvas) => {
   const { sizes, images } = await firstBatch(recipe);
   expect([[...sizes.data], images.dims, images.type]).toEqual([size, [1, 3, ...canvas], 'float32']);
