@@ -63,7 +63,7 @@ export interface Context {
     /** Offered by a loader that skips bad data: as `get`, but another sample stands in for a bad one. */
     getOrReplace?(index: number): Sample | Promise<Sample>;
     /** Offered by a loader in training: the indices that come just before this slot in its rank's order. */
-    recent?(): readonly number[];
+    recent?(): Promise<readonly number[]>;
   };
   /** The dataset's categories and class counts. A loader sets it, and so does `seeded` with a dataset as `partners`. */
   readonly dataset?: DatasetInfo;

@@ -15,6 +15,16 @@ export interface PictureCache {
   offer(key: string, picture: CachedPicture): void;
 }
 
+/** The pictures that a loader's threads have just decoded. Pixels from here are valid until the sample's batch is made. */
+export interface RecentPictures {
+  get(key: string): CachedPicture | undefined;
+  /**
+   * Waits for a thread that has begun the picture, or else decodes it, and keeps a copy if there is room for about
+   * `bytes`. Gives the copy if there is one. A picture that `willBeKept` must be whole.
+   */
+  obtain(key: string, bytes: number, decode: (willBeKept: boolean) => Promise<CachedPicture>): Promise<CachedPicture>;
+}
+
 /** A loader's terms for decoding on one thread. Only `reducedDecode` changes a byte. */
 export interface PictureMemory {
   /** The decoded bytes that this thread may hold at once. One sample alone may pass it. */
@@ -22,6 +32,8 @@ export interface PictureMemory {
   /** A sample whose pictures alone take more is refused. Infinite unless the user gave a budget. */
   readonly limit: number;
   readonly cache?: PictureCache;
+  /** There while mixes draw recent partners. */
+  readonly recent?: RecentPictures;
   /** The collator's choice, which holds for transforms that render too. */
   readonly reducedDecode?: boolean;
 }

@@ -2,7 +2,7 @@ import { type Batch, MasklineError } from '@maskline/core';
 import { infoOf } from '@maskline/core/engine';
 import { openTransport } from './memory/open-transport.js';
 import { MemoryOwner } from './memory/owner.js';
-import { planMemory } from './memory/plan.js';
+import { planMemory, recentOpener } from './memory/plan.js';
 import { ThreadMemory } from './memory/thread-memory.js';
 import type { FilePlaces } from './memory/transport.js';
 import type { Checkpoint } from './order/checkpoint.js';
@@ -61,12 +61,13 @@ export class Run {
     const hosted = await forConsumer(pipeline, settings);
     const plan = planMemory(settings, pipeline.collate.cacheBytes);
     const owner = new MemoryOwner(plan, await openTransport(plan.route), depthsOf(settings).starved + 1);
-    const inline = settings.workers === 0 ? await ThreadMemory.open(plan) : undefined;
+    const openRecent = recentOpener(settings, plan);
+    const inline = settings.workers === 0 ? await ThreadMemory.open(plan, openRecent) : undefined;
     stop.throwIfAborted();
     const rules = { seed: settings.seed, evaluation: settings.evaluation, onError: settings.onError, groups };
     const runner = inline
       ? createInlineRunner(settings, rules, hosted, inline)
-      : new WorkerPool(settings, { rules, memory: plan }, owner, fail);
+      : new WorkerPool(settings, { rules, memory: plan }, owner, { fail, openRecent });
     return new Run(settings, schedule, identity, runner, owner, stop);
   }
 

@@ -33,7 +33,7 @@ export function partnerDrawer(
   return async (sample, random) => {
     expectNotNormalized(sample);
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
-      const drawn = await drawPartner(sample, partners === 'recent' ? amongRecent(sample, random) : random);
+      const drawn = await drawPartner(sample, random, partners);
       checkPolygons(drawn);
       const candidates = (transforms ? await applyTransform(transforms, drawn) : [drawn]).filter(usable);
       if (candidates.length === 0) continue;
@@ -46,13 +46,6 @@ export function partnerDrawer(
     warn(sample.context.tally, 'NO_USABLE_PARTNER', `${sample.source.file}: ${reason}`);
     return undefined;
   };
-}
-
-function amongRecent({ context }: Sample, random: Random): Random {
-  const recent = context.partners?.recent?.();
-  return recent
-    ? { ...random, integer: (low, high) => (low === 0 ? random.pick(recent) : random.integer(low, high)) }
-    : random;
 }
 
 /** Once mixed, a bad polygon would be blamed on the primary image. Filling one pixel finds it at little cost. */

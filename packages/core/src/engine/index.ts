@@ -3,7 +3,7 @@ export type { Allocate, BatchCost, CompactBatch } from '../batch.js';
 export { createContext } from '../context.js';
 export { deserializeError, serializeError } from '../errors.js';
 export type { SerializedError } from '../errors.js';
-export type { CachedPicture, PictureCache, PictureMemory } from '../picture-memory.js';
+export type { CachedPicture, PictureCache, PictureMemory, RecentPictures } from '../picture-memory.js';
 export { createRandom } from '../random.js';
 export { mergeTally } from '../tally.js';
 export { allInOrder } from './all-in-order.js';

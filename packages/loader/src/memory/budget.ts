@@ -1,5 +1,6 @@
 import { badOption, MasklineError } from '@maskline/core';
 import { type BatchCost, describeBytes } from '@maskline/core/engine';
+import { recentWindow } from '../order/schedule.js';
 import type { MachineShare } from './machine.js';
 
 const MIB = 2 ** 20;
@@ -12,6 +13,9 @@ const DEFAULT_SHARE = 1 / 4;
 const LEAST_FOR_A_WORKER = 128 * MIB;
 
 const PICTURES_SHARE = 1 / 4;
+
+/** Of the pictures' share. Threads then hold few pictures of their own. */
+const RECENT_SHARE = 3 / 4;
 
 /** Two batches of mosaics of COCO-sized images. Holding more gains nothing. */
 const MOST_PICTURES_A_THREAD = 192 * MIB;
@@ -35,6 +39,9 @@ export interface Budget {
   readonly cache: number;
   /** For each thread that makes batches. */
   readonly pictures: number;
+  /** Once a mix draws recent partners: what all threads share for those, and what takes the place of `pictures`. */
+  readonly recent: number;
+  readonly picturesBesideRecent: number;
   readonly batches: number;
   /** A batch, or one sample's pictures, past this is refused. Infinite unless the user gave the budget. */
   readonly limit: number;
@@ -54,12 +61,24 @@ export function divideBudget({ memoryBudget, machine, workers, prefetch }: Budge
   const rest = given ? memoryBudget - cacheBytes : defaultBudget(machine);
   const threads = Math.max(workers, 1);
   const pictures = Math.floor(Math.min((rest * PICTURES_SHARE) / threads, MOST_PICTURES_A_THREAD));
+  const recent = Math.floor(threads * pictures * RECENT_SHARE);
   return {
     cache: Math.min(cacheBytes, machine.totalBytes),
     pictures,
+    recent,
+    picturesBesideRecent: Math.floor(pictures * (1 - RECENT_SHARE)),
     batches: given || prefetch === undefined ? rest - threads * pictures : Infinity,
     limit: given ? rest : Infinity,
   };
+}
+
+/**
+ * The most recent pictures that are kept: the window, and those of the two batches that each thread has under way.
+ * Two threads keep no more than 8 batches' worth, or 1,000.
+ */
+export function recentCapacity({ batchSize, workers }: { batchSize: number; workers: number }): number {
+  const threads = Math.max(workers, 1);
+  return Math.min(recentWindow(batchSize) + 2 * threads * batchSize, 1000 * Math.ceil(threads / 2));
 }
 
 export function expectWithin(limit: number, { bytes, cause, remedy, place }: BatchCost): void {

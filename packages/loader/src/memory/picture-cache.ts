@@ -1,24 +1,16 @@
 import type { CachedPicture, PictureCache } from '@maskline/core/engine';
+import { hashOf, readRecord, toRecord } from './picture-record.js';
 
 /** The memory of a cache. It can cross threads, and only the pages that are written take room. */
 export interface CacheMemory {
   /** The bytes of `records` that are taken, then a hash table of each record's start plus one. */
   readonly table: BigInt64Array;
-  /** Each is the length of a header, the header as JSON, and the pixels. */
   readonly records: SharedArrayBuffer;
-}
-
-interface Header extends Omit<CachedPicture, 'data'> {
-  readonly key: string;
 }
 
 const TAKEN = 0;
 const BYTES_FOR_A_CELL = 2048;
 const MOST_PROBES = 32;
-const LENGTH_BYTES = 4;
-
-/** Copies to and from shared memory go by whole words only where both sides are aligned. */
-const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
 
 export function createCacheMemory(bytes: number): CacheMemory {
   const cells = Math.ceil(bytes / BYTES_FOR_A_CELL) + MOST_PROBES;
@@ -36,16 +28,13 @@ export class SharedPictureCache implements PictureCache {
     return this.probe(key).found;
   }
 
-  offer(key: string, { width, height, data, toPicture, warnings }: CachedPicture): void {
+  offer(key: string, picture: CachedPicture): void {
     const { table, records } = this.memory;
     if (this.probe(key).empty === undefined) return;
-    const header = Buffer.from(JSON.stringify({ key, width, height, toPicture, warnings } satisfies Header));
-    const before = aligned(LENGTH_BYTES + header.length);
-    const start = this.take(before + aligned(data.length));
+    const record = toRecord(key, picture);
+    const start = this.take(record.bytes);
     if (start === undefined) return;
-    new DataView(records, start).setUint32(0, header.length);
-    new Uint8Array(records, start + LENGTH_BYTES, header.length).set(header);
-    new Uint8Array(records, start + before, data.length).set(data);
+    record.write(records, start);
     // Another thread may take the cell first, or store the same picture.
     for (let { empty } = this.probe(key); empty !== undefined; { empty } = this.probe(key)) {
       if (Atomics.compareExchange(table, empty, 0n, BigInt(start + 1)) === 0n) return;
@@ -58,13 +47,8 @@ export class SharedPictureCache implements PictureCache {
     for (let cell = first; cell < first + MOST_PROBES; cell++) {
       const start = Number(Atomics.load(table, cell)) - 1;
       if (start < 0) return { empty: cell };
-      const length = new DataView(records, start).getUint32(0);
-      const { key: stored, ...picture } = JSON.parse(
-        Buffer.from(records, start + LENGTH_BYTES, length).toString(),
-      ) as Header;
-      if (stored !== key) continue;
-      const data = new Uint8Array(records, start + aligned(LENGTH_BYTES + length), 3 * picture.width * picture.height);
-      return { found: { ...picture, data } };
+      const found = readRecord(records, start, key);
+      if (found) return { found };
     }
     return {};
   }
@@ -77,11 +61,4 @@ export class SharedPictureCache implements PictureCache {
       if (Atomics.compareExchange(table, TAKEN, start, start + BigInt(bytes)) === start) return Number(start);
     }
   }
-}
-
-/** FNV-1a. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
-  return hash >>> 0;
 }

@@ -1,10 +1,13 @@
-import { type BudgetRequest, divideBudget } from './budget.js';
+import type { OpenRecent } from './batch-pictures.js';
+import { type BudgetRequest, divideBudget, recentCapacity } from './budget.js';
 import type { Route } from './open-transport.js';
 import { createCacheMemory } from './picture-cache.js';
+import { createRecentMemory, type RecentMemory } from './recent-table.js';
 import { createSegmentTable, type SharedFile } from './segments.js';
 import type { MemoryPlan } from './thread-memory.js';
 
 export interface MemoryRequest extends BudgetRequest {
+  readonly batchSize: number;
   readonly sharedBuffers: boolean;
   readonly readOnlyMasks: boolean;
   readonly file?: SharedFile;
@@ -14,6 +17,11 @@ export interface MemoryRequest extends BudgetRequest {
 export function planMemory(request: MemoryRequest, cacheBytes?: number): MemoryPlan {
   const budget = divideBudget(request, cacheBytes);
   return { budget, route: routeOf(request), cache: budget.cache > 0 ? createCacheMemory(budget.cache) : undefined };
+}
+
+export function recentOpener(request: MemoryRequest, { budget }: MemoryPlan): OpenRecent {
+  let memory: RecentMemory | undefined;
+  return () => (memory ??= createRecentMemory(recentCapacity(request), budget.recent));
 }
 
 function routeOf({ file, sharedBuffers, readOnlyMasks, workers }: MemoryRequest): Route {

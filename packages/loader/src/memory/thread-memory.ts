@@ -1,8 +1,9 @@
 import type { Allocate, BatchData } from '@maskline/core';
-import type { BatchCost, PictureMemory } from '@maskline/core/engine';
+import type { BatchCost } from '@maskline/core/engine';
+import { type OpenRecent, ThreadPictures } from './batch-pictures.js';
 import { type Budget, expectWithin } from './budget.js';
 import { openTransport, type Route } from './open-transport.js';
-import { type CacheMemory, SharedPictureCache } from './picture-cache.js';
+import type { CacheMemory } from './picture-cache.js';
 import type { Parcel, Spare, Transport } from './transport.js';
 
 /** A run's terms for memory, as data that can cross threads. */
@@ -37,19 +38,20 @@ const LARGEST_SHARED_PART = 1 / 3;
 
 /** The memory of one thread that makes batches. */
 export class ThreadMemory {
-  readonly pictures: PictureMemory;
+  readonly pictures: ThreadPictures;
   private readonly budget: Budget;
 
   private constructor(
     { budget, cache }: MemoryPlan,
+    openRecent: OpenRecent,
     private readonly transport: Transport,
   ) {
     this.budget = budget;
-    this.pictures = { allowance: budget.pictures, limit: budget.limit, cache: cache && new SharedPictureCache(cache) };
+    this.pictures = new ThreadPictures(budget, cache, openRecent);
   }
 
-  static async open(plan: MemoryPlan): Promise<ThreadMemory> {
-    return new ThreadMemory(plan, await openTransport(plan.route));
+  static async open(plan: MemoryPlan, openRecent: OpenRecent): Promise<ThreadMemory> {
+    return new ThreadMemory(plan, openRecent, await openTransport(plan.route));
   }
 
   /** Waits until a batch may be made. A collator that gives no cost is held to the size of its earlier batches. */

@@ -23,7 +23,7 @@ export interface Outcome {
 /** Makes batches on one thread. The next starts to read and decode before this one is assembled. */
 export class BatchMaker {
   private filling: Promise<unknown> = Promise.resolve();
-  private readonly bench: Workbench;
+  private readonly bench: Omit<Workbench, 'pictures'>;
   private readonly collator: Collator;
 
   constructor(
@@ -37,15 +37,24 @@ export class BatchMaker {
       transforms,
       stage: 'collate',
       finish: (emitted) => allInOrder(emitted.map(async (sample) => collate.prepare(sample))),
-      pictures: { ...memory.pictures, reducedDecode: collate.reducedDecode },
+      wantRecent: () => memory.pictures.wantRecent(),
       clocks: { dataset: new StageClock('dataset'), transforms: new StageClock('transforms') },
     };
   }
 
   /** Never rejects. */
   async make(plan: BatchPlan, generation: number, permit: Permit): Promise<Outcome> {
-    const wanted = (): boolean => this.bench.activity.generation === generation;
-    const filled = this.filling.then(() => this.fillSlots(plan, wanted));
+    const pictures = this.memory.pictures.forBatch(this.collator.reducedDecode);
+    try {
+      return await this.makeOn({ ...this.bench, pictures }, plan, generation, permit);
+    } finally {
+      pictures.end();
+    }
+  }
+
+  private async makeOn(bench: Workbench, plan: BatchPlan, generation: number, permit: Permit): Promise<Outcome> {
+    const wanted = (): boolean => bench.activity.generation === generation;
+    const filled = this.filling.then(() => this.fillSlots(bench, plan, wanted));
     // Holds no result, or an idle thread would keep a batch of decoded images.
     this.filling = filled.then(() => undefined);
     const slots = await filled;
@@ -66,9 +75,9 @@ export class BatchMaker {
   }
 
   /** Runs all slots at once, and gives them in order up to the first that failed. */
-  private async fillSlots(plan: BatchPlan, wanted: () => boolean): Promise<FilledSlot[]> {
+  private async fillSlots(bench: Workbench, plan: BatchPlan, wanted: () => boolean): Promise<FilledSlot[]> {
     let failed = false;
-    const running = plan.slots.map((_, position) => fillSlot(this.bench, plan, position, () => !failed && wanted()));
+    const running = plan.slots.map((_, position) => fillSlot(bench, plan, position, () => !failed && wanted()));
     const slots: FilledSlot[] = [];
     for (const pending of running) {
       const slot = await pending;

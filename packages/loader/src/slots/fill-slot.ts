@@ -9,6 +9,8 @@ import { runSlot, type SlotJob, type SlotTry } from './run-slot.js';
 export interface Workbench extends SlotJob<Sample> {
   readonly groups: Groups;
   readonly activity: Activity;
+  /** Resolves when this thread keeps the pictures that it decodes. */
+  wantRecent(): Promise<void>;
 }
 
 export interface FilledSlot {
@@ -35,7 +37,7 @@ export async function fillSlot(
   const tally = createTally();
   const badFiles = new Map<string, SerializedError>();
   const nothing = { samples: [], tally, badFiles };
-  const recent = recentOf(plan, position);
+  const recent = recentOf(bench, plan, position);
   let ownPlace: ErrorPlace | undefined;
   for (let attempt = 0; attempt < MAX_ATTEMPTS && wanted(); attempt++) {
     const index = attempt === 0 ? ownIndex : drawSubstitute(bench, plan, slot, attempt);
@@ -60,8 +62,12 @@ export async function fillSlot(
 }
 
 /** From the order alone: a substitute is known only to the thread that needed it. */
-function recentOf({ earlier, slots }: BatchPlan, position: number): SlotTry['recent'] {
-  return earlier && (() => [...earlier, ...slots.slice(0, position).map(({ index }) => index)].slice(position));
+function recentOf(bench: Workbench, { earlier, slots }: BatchPlan, position: number): SlotTry['recent'] {
+  if (!earlier) return undefined;
+  return async () => {
+    await bench.wantRecent();
+    return [...earlier, ...slots.slice(0, position).map(({ index }) => index)].slice(position);
+  };
 }
 
 function drawSubstitute({ seed, dataset, groups }: Workbench, plan: BatchPlan, slot: number, attempt: number): number {

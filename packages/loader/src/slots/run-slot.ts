@@ -29,7 +29,7 @@ export interface SlotJob<Result> {
 export interface SlotTry extends Pick<Context, 'epoch' | 'slot' | 'attempt' | 'firstSlotOfBatch'> {
   readonly index: number;
   /** The indices that a `recent` partner is drawn from. Default: the whole dataset. */
-  readonly recent?: () => readonly number[];
+  readonly recent?: () => Promise<readonly number[]>;
 }
 
 export interface SlotResult<Result> {

@@ -1,5 +1,6 @@
 import type { Dataset, Sample } from '@maskline/core';
 import type { SerializedError } from '@maskline/core/engine';
+import type { RecentMemory } from '../memory/recent-table.js';
 import type { MemoryPlan, Permit } from '../memory/thread-memory.js';
 import type { Spare } from '../memory/transport.js';
 import type { BatchPlan } from '../order/schedule.js';
@@ -28,17 +29,18 @@ export interface MakeRequest extends Pick<Permit, 'credit' | 'mayShare'> {
   readonly race: Int32Array;
 }
 
-/** A `reply` answers the `get` or the `ask` that had its id. */
+/** A `reply` answers the `get`, `ask` or `recent` that had its id. */
 export type ToWorker =
   | MakeRequest
   | { readonly type: 'spare'; readonly id: number; readonly spare: Spare }
-  | { readonly type: 'reply'; readonly id: number; readonly value: SampleReply | boolean };
+  | { readonly type: 'reply'; readonly id: number; readonly value: SampleReply | RecentMemory | boolean };
 
 export type FromWorker =
   | { readonly type: 'started' }
   | { readonly type: 'failed'; readonly error: SerializedError }
   | { readonly type: 'get'; readonly id: number; readonly index: number }
   | InfoRequest
+  | { readonly type: 'recent'; readonly id: number }
   | { readonly type: 'ask'; readonly id: number; readonly job: number; readonly bytes: number }
   | {
       readonly type: 'made';

@@ -2,6 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { type Dataset, locateError, type MasklineError } from '@maskline/core';
 import { deserializeError, serializeError, infoOf } from '@maskline/core/engine';
+import type { OpenRecent } from '../memory/batch-pictures.js';
 import type { Ticket } from '../memory/owner.js';
 import { type Spare, transferablesOf } from '../memory/transport.js';
 import type { Settings } from '../options.js';
@@ -17,6 +18,12 @@ export interface Job {
   readonly plan: BatchPlan;
   readonly ticket: Ticket;
   readonly finish: (outcome: Outcome, unused?: Spare) => void;
+}
+
+/** What the main thread does for every worker. */
+export interface Services {
+  readonly fail: (error: MasklineError) => void;
+  readonly openRecent: OpenRecent;
 }
 
 /** How long a thread gets to finish its native calls, and then to end, in milliseconds. */
@@ -40,7 +47,7 @@ export class WorkerHandle {
   private jobsSent = 0;
   private alive = true;
 
-  constructor(settings: Settings, setup: Omit<WorkerSetup, 'activity'>, fail: (error: MasklineError) => void) {
+  constructor(settings: Settings, setup: Omit<WorkerSetup, 'activity'>, { fail, openRecent }: Services) {
     this.dataset = settings.dataset;
     this.activity = Activity.forBatchesOf(settings.batchSize);
     this.worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(ENTRY)}`), {
@@ -53,6 +60,7 @@ export class WorkerHandle {
         else if (message.type === 'get') void this.sendSample(message.id, message.index);
         else if (message.type === 'info') answerInfo(message, infoOf(this.dataset));
         else if (message.type === 'ask') void this.answer(message);
+        else if (message.type === 'recent') this.sendRecent(message.id, openRecent).catch(fail);
         else this.receive(message);
       });
     });
@@ -111,6 +119,10 @@ export class WorkerHandle {
     const granted = (await this.jobs.get(job)?.ticket.ask(bytes)) ?? false;
     this.supply(job);
     this.send({ type: 'reply', id, value: granted });
+  }
+
+  private async sendRecent(id: number, open: OpenRecent): Promise<void> {
+    this.send({ type: 'reply', id, value: await open() });
   }
 
   private async sendSample(id: number, index: number): Promise<void> {

@@ -6,7 +6,7 @@ import type { Outcome } from '../slots/batch-maker.js';
 import { isModule, moduleUrl } from '../slots/load-pipeline.js';
 import type { WorkerSetup } from './messages.js';
 import { blame, type Runner } from './runner.js';
-import { GRACE, type Job, WorkerHandle } from './worker-handle.js';
+import { GRACE, type Job, type Services, WorkerHandle } from './worker-handle.js';
 
 /** One to assemble and one to decode, so that a worker never waits for the main thread. */
 const JOBS_PER_WORKER = 2;
@@ -30,7 +30,7 @@ export class WorkerPool implements Runner {
     private readonly settings: Settings,
     terms: Pick<WorkerSetup, 'rules' | 'memory'>,
     private readonly owner: MemoryOwner,
-    fail: (error: MasklineError) => void,
+    services: Services,
   ) {
     const { dataset, pipeline, options, collate, evaluation, host, compact } = settings;
     const setup = {
@@ -39,7 +39,7 @@ export class WorkerPool implements Runner {
       consumer: { host: host && { module: host.module, data: host.data }, compact },
       dataset: { length: dataset.length, shared: dataset.shared },
     };
-    this.workers = Array.from({ length: settings.workers }, () => new WorkerHandle(settings, setup, fail));
+    this.workers = Array.from({ length: settings.workers }, () => new WorkerHandle(settings, setup, services));
     this.started = Promise.all(this.workers.map((worker) => worker.started));
     if (living.size === 0) process.on('exit', settleBeforeExit);
     for (const worker of this.workers) living.add(worker);

@@ -72,7 +72,8 @@ async function serve(): Promise<void> {
   });
   const info = remoteInfo(send);
   const loading = buildPipeline(setup.source, info).then(({ pipeline }) => forConsumer(pipeline, setup.consumer));
-  const [dataset, pipeline, memory] = await Promise.all([attaching, loading, ThreadMemory.open(setup.memory)]);
+  const opening = ThreadMemory.open(setup.memory, () => request((id) => ({ type: 'recent', id })));
+  const [dataset, pipeline, memory] = await Promise.all([attaching, loading, opening]);
   const activity = new Activity(setup.activity);
   activity.followCallbacks();
   const maker = new BatchMaker({ ...setup.rules, dataset, info, activity }, pipeline, memory);

@@ -19,6 +19,7 @@ export const mixDataset = (data) => ({
 
 const MIXES = {
   mosaic: mosaic({ size: 16, centerRange: [0.5, 0.5] }),
+  recent: mosaic({ size: 16, centerRange: [0.5, 0.5], partners: 'recent' }),
   mixup: mixup(),
   copyPaste: copyPaste(),
   thirdParty: transform('overlay', async (sample, random) => {

@@ -49,7 +49,7 @@ export function decodeFile(decoders: Decoders, job: FileJob): Promise<FreshDecod
   });
 }
 
-async function decodeContent(decoders: Decoders, bytes: Uint8Array, job: FileJob): Promise<FreshDecode> {
+export async function decodeContent(decoders: Decoders, bytes: Uint8Array, job: FileJob): Promise<FreshDecode> {
   const header = await readHeader(decoders.platform.codecs, bytes);
   const { orientation, warnings } = planDecode(header, job.picture);
   const started = performance.now();

@@ -23,6 +23,10 @@ export interface Decoded extends Rgb {
   readonly warnings: readonly Warning[];
 }
 
+/** The size of a picture's pixels, from what it declares. */
+export const declaredBytes = ({ width, height }: Size, shrink: number): number =>
+  3 * Math.ceil(width / shrink) * Math.ceil(height / shrink);
+
 export function rawPixels({ width, height, data }: Rgb): Decoded {
   return { width, height, data, toPicture: IDENTITY, warnings: [] };
 }

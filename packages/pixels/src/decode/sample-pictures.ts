@@ -67,18 +67,21 @@ export class SamplePictures {
     ownCache?: DecodeCache,
   ): SharedDecode[] | Promise<SharedDecode[]> {
     const { decodes } = this;
-    const { allowance = DEFAULT_ALLOWANCE, cache: loadersCache } = sample.context.pictures ?? {};
+    const { allowance = DEFAULT_ALLOWANCE, cache: loadersCache, recent: loadersRecent } = sample.context.pictures ?? {};
+    // A cache of the caller's would keep pixels past their batch.
+    const recent = ownCache ? undefined : loadersRecent;
     const recheck = checkLimit(sample, wanted);
     const borrow = (each: Wanted, index: number): SharedDecode =>
       decodes.borrow(each, {
         cache: ownCache ?? loadersCache,
+        recent,
         mayEscape: ownCache !== undefined,
         inBackground: sample.context.pictures !== undefined,
         approve: (shrink) => recheck(index, shrink),
       });
     const request = {
       allowance,
-      missingBytes: () => wanted.reduce((sum, each) => sum + decodes.missingBytes(each), 0),
+      missingBytes: () => wanted.reduce((sum, each) => sum + decodes.missingBytes(each, recent), 0),
     };
     if (this.admission.admitsNow(request)) return wanted.map(borrow);
     return new Promise((resolve) => this.admission.queue({ ...request, start: () => resolve(wanted.map(borrow)) }));

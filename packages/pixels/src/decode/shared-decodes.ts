@@ -1,11 +1,12 @@
 import type { Box, EncodedPicture } from '@maskline/core';
-import type { PictureCache } from '@maskline/core/engine';
+import type { PictureCache, RecentPictures } from '@maskline/core/engine';
 import { type IdleBuffer, roundedSize } from '../memory/pixel-pool.js';
 import { cacheKey, type DecodeCache } from './cache.js';
 import { Coverage, wholeOf } from './coverage.js';
 import { decodeFile, type Decoders, type FileJob } from './decode-file.js';
-import type { Decoded, Shrink } from './decoded.js';
+import { declaredBytes, type Decoded, type Shrink } from './decoded.js';
 import { namingFile } from './image-errors.js';
+import { type RecentDecode, RecentDecodes } from './recent-decodes.js';
 
 export interface Wanted {
   readonly picture: EncodedPicture;
@@ -16,6 +17,7 @@ export interface Wanted {
 
 export interface DecodeTerms extends Pick<FileJob, 'approve' | 'inBackground'> {
   readonly cache?: PictureCache;
+  readonly recent?: RecentPictures;
   /** Whether the very pixels may be kept, by the cache or the caller, so that their memory is never reused. */
   readonly mayEscape: boolean;
 }
@@ -35,6 +37,8 @@ export class SharedDecode {
   idle?: IdleBuffer;
   /** Whether it lives as long as its picture object. */
   isKept = false;
+  /** Where its pixels are, or may come to be. They are then valid only for that batch. */
+  recent?: RecentPictures;
 
   constructor(
     start: (shared: SharedDecode) => Promise<Decoded>,
@@ -53,10 +57,6 @@ export class SharedDecode {
   };
 }
 
-/** The size of a picture's pixels, from what it declares. */
-export const declaredBytes = ({ width, height }: EncodedPicture, shrink: number): number =>
-  3 * Math.ceil(width / shrink) * Math.ceil(height / shrink);
-
 /** Only some files can be reduced, so room is taken for the full size until the pixels are there. */
 const reservedBytes = (picture: EncodedPicture): number => roundedSize(declaredBytes(picture, 1));
 
@@ -67,16 +67,20 @@ export class SharedDecodes {
   /** The room that borrowed pictures take, those on their way included. */
   borrowedBytes = 0;
   private readonly known = new WeakMap<EncodedPicture, Map<Shrink, SharedDecode>>();
+  private readonly recentDecodes: RecentDecodes;
 
-  constructor(private readonly decoders: Decoders) {}
+  constructor(private readonly decoders: Decoders) {
+    this.recentDecodes = new RecentDecodes(decoders);
+  }
 
   /** The new memory that borrowing would take. */
-  missingBytes(wanted: Wanted): number {
-    return this.find(wanted) ? 0 : reservedBytes(wanted.picture);
+  missingBytes(wanted: Wanted, recent?: RecentPictures): number {
+    const key = recent && cacheKey(wanted.picture, wanted.shrink);
+    return this.find(wanted, recent) || (key && recent.get(key)) ? 0 : reservedBytes(wanted.picture);
   }
 
   borrow(wanted: Wanted, terms: DecodeTerms): SharedDecode {
-    const shared = this.find(wanted) ?? this.begin(wanted, terms);
+    const shared = this.find(wanted, terms.recent) ?? this.begin(wanted, terms);
     shared.coverage.include(partOf(wanted));
     if (shared.borrowers++ === 0) this.borrowedBytes += shared.bytes;
     if (shared.idle) this.decoders.pool.markUsed(shared.idle);
@@ -112,8 +116,9 @@ export class SharedDecodes {
     return decoded;
   }
 
-  private find(wanted: Wanted): SharedDecode | undefined {
+  private find(wanted: Wanted, recent?: RecentPictures): SharedDecode | undefined {
     const shared = this.known.get(wanted.picture)?.get(wanted.shrink);
+    if (shared?.recent && shared.recent !== recent) return undefined;
     return shared?.coverage.canInclude(partOf(wanted)) ? shared : undefined;
   }
 
@@ -136,19 +141,27 @@ export class SharedDecodes {
 
   private async fill(shared: SharedDecode, { picture, shrink }: Wanted, terms: DecodeTerms): Promise<Decoded> {
     const { pool } = this.decoders;
-    const { cache, mayEscape, approve, inBackground } = terms;
+    const { cache, recent, mayEscape, approve, inBackground } = terms;
     const { coverage } = shared;
-    const key = cache && cacheKey(picture, shrink);
+    const key = (cache ?? recent) && cacheKey(picture, shrink);
     const allocate = (byteLength: number): Uint8Array => (mayEscape ? pool.takeNew(byteLength) : pool.take(byteLength));
-    const cached = key && cache.get(key);
+    const cached = key && cache?.get(key);
     if (cached) return (shared.decoded = cached);
+    if (key) shared.recent = recent;
+    const held = key && recent?.get(key);
+    if (held) return (shared.decoded = held);
     shared.bytes = reservedBytes(picture);
-    const work = decodeFile(this.decoders, { picture, shrink, coverage, allocate, approve, inBackground });
-    const { decoded, milliseconds } = await namingFile(picture.file, work);
-    shared.buffer = decoded.data.buffer;
+    const job = { picture, shrink, coverage, allocate, approve, inBackground };
+    const work = key && recent ? this.recentDecodes.decode(job, key, recent) : decodeFile(this.decoders, job);
+    const { decoded, milliseconds, isShared }: RecentDecode = await namingFile(picture.file, work);
     shared.milliseconds = milliseconds;
-    if (!shared.isKept) this.resize(shared, roundedSize(shared.buffer.byteLength));
-    if (key) cache.offer(key, decoded);
+    if (isShared) this.resize(shared, 0);
+    else {
+      shared.recent = undefined;
+      shared.buffer = decoded.data.buffer;
+      if (!shared.isKept) this.resize(shared, roundedSize(shared.buffer.byteLength));
+    }
+    if (key) cache?.offer(key, decoded);
     return (shared.decoded = decoded);
   }
 

@@ -2,8 +2,8 @@ import { type ErrorPlace, type Layer, MasklineError, type PictureLayer, placeOf,
 import type { Box } from '@maskline/core';
 import { describeBytes } from '@maskline/core/engine';
 import { enclosing, NO_PART } from './coverage.js';
-import type { Shrink } from './decoded.js';
-import { declaredBytes, type Wanted } from './shared-decodes.js';
+import { declaredBytes, type Shrink } from './decoded.js';
+import type { Wanted } from './shared-decodes.js';
 import { shownPart } from './shown-part.js';
 
 /** One decode that a sample needs. */
