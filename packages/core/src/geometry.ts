@@ -59,8 +59,11 @@ export const movePoint = (m: Matrix, x: number, y: number): [number, number] => 
   m[3] * x + m[4] * y + m[5],
 ];
 
+// Boxes are unpacked by key below. `[x1, y1, x2, y2]` would run an iterator, which is slow until V8 has optimised it,
+// and slow to optimise.
+
 /** The upright box around the moved corners. */
-export function moveBox(m: Matrix, [x1, y1, x2, y2]: Box): Box {
+export function moveBox(m: Matrix, { 0: x1, 1: y1, 2: x2, 3: y2 }: Box): Box {
   const { min, max } = Math;
   return [
     min(m[0] * x1, m[0] * x2) + min(m[1] * y1, m[1] * y2) + m[2],
@@ -70,17 +73,18 @@ export function moveBox(m: Matrix, [x1, y1, x2, y2]: Box): Box {
   ];
 }
 
-export function clipBox([x1, y1, x2, y2]: Box, { width, height }: Size): Box {
-  const within = (value: number, limit: number): number => Math.min(Math.max(value, 0), limit);
+const within = (value: number, limit: number): number => Math.min(Math.max(value, 0), limit);
+
+export function clipBox({ 0: x1, 1: y1, 2: x2, 3: y2 }: Box, { width, height }: Size): Box {
   return [within(x1, width), within(y1, height), within(x2, width), within(y2, height)];
 }
 
-export const boxArea = ([x1, y1, x2, y2]: Box): number => Math.max(x2 - x1, 0) * Math.max(y2 - y1, 0);
+export const boxArea = ({ 0: x1, 1: y1, 2: x2, 3: y2 }: Box): number => Math.max(x2 - x1, 0) * Math.max(y2 - y1, 0);
 
 /** Thinner than this, a box is rounding error left at a crop's edge. */
 const THINNEST_BOX = 1e-3;
 
 /** Whether a box keeps a positive width and height as float32. */
-export function hasExtent([x1, y1, x2, y2]: Box): boolean {
+export function hasExtent({ 0: x1, 1: y1, 2: x2, 3: y2 }: Box): boolean {
   return Math.fround(x2) - Math.fround(x1) >= THINNEST_BOX && Math.fround(y2) - Math.fround(y1) >= THINNEST_BOX;
 }

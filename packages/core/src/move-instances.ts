@@ -1,4 +1,5 @@
 import { countDrop } from './drops.js';
+import { edited } from './edited.js';
 import { type Box, boxArea, clipBox, hasExtent } from './geometry.js';
 import type { Instance } from './instance.js';
 import { moveKeypoints } from './keypoints.js';
@@ -17,13 +18,14 @@ export function moveInstances(instances: readonly Instance[], movement: Movement
       continue;
     }
     const ofCorners = (moved.reached * boxArea(box)) / boxArea(moved.uncut);
-    kept.push({
-      ...instance,
-      box,
-      visibility: instance.visibility * shareLeft(instance, ofCorners, movement),
-      mask: instance.mask && movement.mask(instance.mask, instance),
-      keypoints: moveKeypoints(instance, movement, tally),
-    });
+    kept.push(
+      edited(instance, {
+        box,
+        visibility: instance.visibility * shareLeft(instance, ofCorners, movement),
+        mask: instance.mask && movement.mask(instance.mask, instance),
+        keypoints: moveKeypoints(instance, movement, tally),
+      }),
+    );
   }
   return kept;
 }

@@ -3,7 +3,7 @@ import type { Box, Matrix, Size } from './geometry.js';
 /** A convex polygon as x, y pairs; empty when nothing is left. A pixel is inside if its centre is. */
 export type Outline = readonly number[];
 
-export const boxOutline = ([x1, y1, x2, y2]: Box): Outline => [x1, y1, x2, y1, x2, y2, x1, y2];
+export const boxOutline = ({ 0: x1, 1: y1, 2: x2, 3: y2 }: Box): Outline => [x1, y1, x2, y1, x2, y2, x1, y2];
 
 export const canvasOutline = ({ width, height }: Size): Outline => boxOutline([0, 0, width, height]);
 
@@ -34,6 +34,9 @@ export function clipOutline(outline: Outline, { width, height }: Size): Outline 
 
 /** Keeps the side of `coordinate = limit` that `sign` points to. */
 function cut(outline: Outline, axis: 0 | 1, limit: number, sign: 1 | -1): Outline {
+  let inside = 0;
+  while (inside < outline.length && sign * (outline[inside + axis] - limit) >= 0) inside += 2;
+  if (inside === outline.length) return outline;
   const kept: number[] = [];
   for (let i = 0; i < outline.length; i += 2) {
     const next = (i + 2) % outline.length;

@@ -1,3 +1,4 @@
+import { edited } from './edited.js';
 import { MasklineError } from './errors.js';
 import { chain, determinant, invert, moveBox, movePoint } from './geometry.js';
 import type { Box, Matrix, Size } from './geometry.js';
@@ -35,7 +36,7 @@ export function place(sample: Sample, matrix: Matrix, { width, height }: Size, o
     layers.unshift({ kind: 'fill', color: options.fill ?? [0, 0, 0], clip: canvasOutline(size), colors: [] });
   }
   const instances = moveInstances(sample.instances, move, sample.context.tally);
-  return { ...sample, width, height, matrix: chain(sample.matrix, matrix), layers, instances };
+  return edited(sample, { width, height, matrix: chain(sample.matrix, matrix), layers, instances });
 }
 
 /** Whether each new pixel is exactly one old pixel, as in a crop, a flip or a quarter turn. */
@@ -83,13 +84,14 @@ class Move implements Movement {
   }
 
   private layer(layer: Layer): Layer {
-    const moved = { clip: this.outline(layer.clip), alpha: layer.alpha && this.stencil(layer.alpha) };
-    if (layer.kind === 'fill') return { ...layer, ...moved };
-    if (layer.kind === 'group') return { ...layer, ...moved, layers: this.layers(layer.layers) };
+    const clip = this.outline(layer.clip);
+    const alpha = layer.alpha && this.stencil(layer.alpha);
+    if (layer.kind === 'fill') return edited(layer, { clip, alpha });
+    if (layer.kind === 'group') return edited(layer, { clip, alpha, layers: this.layers(layer.layers) });
     // A resize reads only what earlier crops left. A later crop leaves the resize's taps as they were.
     const window = keepsPixels(this.matrix) ? layer.window : moveOutline(invert(layer.matrix), layer.clip);
     const antialias = this.antialias ?? layer.antialias;
-    return { ...layer, ...moved, matrix: this.placement(layer.matrix), window, antialias };
+    return edited(layer, { clip, alpha, matrix: this.placement(layer.matrix), window, antialias });
   }
 
   point(x: number, y: number): [number, number] {

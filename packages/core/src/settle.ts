@@ -1,5 +1,6 @@
 import { runsBox } from '@maskline/masks';
 import { countDrop } from './drops.js';
+import { edited } from './edited.js';
 import { locateError } from './errors.js';
 import { type Box, clipBox, hasExtent } from './geometry.js';
 import type { Instance } from './instance.js';
@@ -22,7 +23,7 @@ export function settle(sample: Sample): Sample {
   return unchanged ? sample : { ...sample, instances };
 }
 
-const sameBox = (a: Box, b: Box): boolean => a.every((side, i) => side === b[i]);
+const sameBox = (a: Box, b: Box): boolean => a[0] === b[0] && a[1] === b[1] && a[2] === b[2] && a[3] === b[3];
 
 /** The instance, or the reason to drop it. */
 function settleInstance(instance: Instance, sample: Sample): Instance | string {
@@ -37,5 +38,5 @@ function settleInstance(instance: Instance, sample: Sample): Instance | string {
     }
   }
   if (!hasExtent(box)) return 'empty-box';
-  return sameBox(box, instance.box) ? instance : { ...instance, box };
+  return sameBox(box, instance.box) ? instance : edited(instance, { box });
 }

@@ -9,6 +9,7 @@ import {
 } from 'rxjs';
 import { fork } from './context.js';
 import { copyForker } from './copies.js';
+import { edited } from './edited.js';
 import { locatePluginError, MasklineError } from './errors.js';
 import type { Context, Sample } from './model.js';
 import { lazyRandom, type Random } from './random.js';
@@ -60,7 +61,7 @@ export function visiting(
         concatMap((sample) => {
           if (!isSample(sample)) throw notASample('its input', sample, name);
           const { context, random } = visit(name, apart(sample.context));
-          return project({ ...sample, context }, random);
+          return project(edited(sample, { context }), random);
         }),
       );
     });
@@ -75,7 +76,7 @@ function visit(name: string, context: Context): { context: Context; random: Rand
     const reason = 'the sample has no seed; put seeded(n) at the start of the stream, or use a loader';
     throw new MasklineError('NOT_SEEDED', reason, { stage: name, kind: 'usage' });
   });
-  return { context: { ...context, visits: new Map(context.visits).set(name, visits + 1) }, random };
+  return { context: edited(context, { visits: new Map(context.visits).set(name, visits + 1) }), random };
 }
 
 function isSample(value: unknown): value is Sample {
@@ -92,7 +93,7 @@ function adopt(result: Result, context: Context): Sample[] {
     if (!isSample(sample)) throw notASample('its result', sample);
     // A sample that was built afresh takes its input's place in the run.
     const own = sample.context.tally === context.tally ? sample.context : context;
-    return { ...sample, context: several ? fork(own, index) : own };
+    return edited(sample, { context: several ? fork(own, index) : own });
   });
 }
 

@@ -22,7 +22,8 @@ export function splitColumns({ counts, width, height }: Runs): Columns {
   const rows = rowScratch.reserve(counts.length + 2 * (width - left));
   let column = 0;
   let length = 0;
-  let row = -left * height;
+  // Not `-left * height`, whose -0 would make V8 count in doubles.
+  let row = 0 - left * height;
   starts[0] = 0;
   for (let index = 1; index < counts.length; index += 2) {
     for (row += counts[index - 1]; row >= height; row -= height) starts[++column] = length;

@@ -52,6 +52,13 @@ class Crossings {
     for (let column = 0, start = 0; column < columns; column++) {
       const end = cursors[column];
       const top = (left + column) * height;
+      if (end - start === 2) {
+        // Most columns hold one span.
+        writer.change(top + Math.min(rows[start], rows[start + 1]));
+        writer.change(top + Math.max(rows[start], rows[start + 1]));
+        start = end;
+        continue;
+      }
       sortRange(rows, start, end);
       for (; start < end; start++) writer.change(top + rows[start]);
     }

@@ -91,5 +91,7 @@ function crossEdge(x1: number, y1: number, x2: number, y2: number, width: number
 
 function toRow(fineY: number, height: number): number {
   if (fineY <= 0) return 0;
-  return fineY >= FINE * height ? height : ((Math.floor(fineY) + 2) / FINE) | 0;
+  if (fineY >= FINE * height) return height;
+  // Where it fits, as an integer, whose division is a multiplication.
+  return fineY < 2 ** 30 ? ((((fineY | 0) + 2) | 0) / FINE) | 0 : ((Math.floor(fineY) + 2) / FINE) | 0;
 }

@@ -34,7 +34,7 @@ export function padRuns(runs: Runs, size: Size): Runs {
 
 /** Without rotation or shear, each output column is one source column with its rows moved. */
 function warpColumns(runs: Runs, matrix: Matrix, size: Size): Runs {
-  const [scaleX, , shiftX, , scaleY, shiftY] = matrix;
+  const { 0: scaleX, 2: shiftX, 4: scaleY, 5: shiftY } = matrix;
   const { width, height } = size;
   const { left, count, starts, rows } = splitColumns(runs);
   const oneEnd = firstPixelFrom(scaleX * (left - TIE) + shiftX, width);

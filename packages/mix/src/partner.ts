@@ -1,6 +1,6 @@
 import { applyTransform, drawPartner, MasklineError, type Random, type Sample, type Transform } from '@maskline/core';
 import { badOption, expectNotNormalized, expectOneOf, locateError, placeOf, warn } from '@maskline/core/plugin';
-import { fillPolygons } from '@maskline/masks';
+import { fillPolygons, type Polygon } from '@maskline/masks';
 
 export interface PartnerOptions {
   /** Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default: none. */
@@ -48,10 +48,18 @@ export function partnerDrawer(
   };
 }
 
-/** Once mixed, a bad polygon would be blamed on the primary image. Filling one pixel finds it at little cost. */
+/** Far within what a fill takes. */
+const TAME_COORDINATE = 1e9;
+
+function isPlainlySound(polygon: Polygon): boolean {
+  for (let i = 0; i < polygon.length; i++) if (!(Math.abs(polygon[i]) < TAME_COORDINATE)) return false;
+  return polygon.length % 2 === 0;
+}
+
+/** Once mixed, a bad polygon would be blamed on the primary image. Filling one pixel names its fault. */
 function checkPolygons(partner: Sample): void {
   for (const { id, mask } of partner.instances) {
-    if (!mask || 'counts' in mask.shape) continue;
+    if (!mask || 'counts' in mask.shape || mask.shape.every(isPlainlySound)) continue;
     try {
       fillPolygons(mask.shape, { width: 1, height: 1 });
     } catch (error) {
