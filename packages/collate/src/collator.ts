@@ -1,4 +1,5 @@
 import { type Batch, type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
+import { batchMasks } from './batch-masks.js';
 import { batchCost, checkBudget } from './budget.js';
 import { compactForm } from './compact.js';
 import { namedFields } from './fields.js';
@@ -65,8 +66,9 @@ export function collator(options: CollatorOptions = {}): Collator {
       checkBudget(batchCost(samples, format, settings), settings.maxBytes);
       const labels = { ...labelTensors(samples, format), ...namedFields(samples, format) };
       const images = await imageTensors.assemble(samples, format, allocate);
-      const masks = timed(first, 'masks', () => maskTensors(samples, format, settings.masks, allocate));
-      const optional = timed(first, 'masks', () => optionalTensors(samples, format, settings, allocate));
+      const materials = { samples, format, allocate, masks: batchMasks(samples, format) };
+      const masks = timed(first, 'masks', () => maskTensors(materials.masks, format, settings.masks, allocate));
+      const optional = timed(first, 'masks', () => optionalTensors(materials, settings));
       const hooked = (): Batch['extra'] => runHooks(hooks, samples, format, allocate, Object.keys(optional));
       const extra = hooks.length > 0 ? timed(first, 'hooks', hooked) : {};
       return { images, ...labels, ...masks, ...optional, extra, format };

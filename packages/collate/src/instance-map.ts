@@ -1,8 +1,8 @@
 import type { Allocate, Size, Tensor } from '@maskline/core';
 import { type Runs, runsArea } from '@maskline/masks';
 
-/** Writes `value` on the foreground of a row-major map of the mask's size. */
-function paint({ counts, width, height }: Runs, value: number, map: Int32Array): void {
+/** Writes `value` on the foreground of a row-major map that is at least as large as the mask. */
+function paint({ counts, height }: Runs, value: number, map: Int32Array, width: number): void {
   let position = 0;
   for (let run = 1; run < counts.length; run += 2) {
     position += counts[run - 1];
@@ -17,7 +17,7 @@ function paint({ counts, width, height }: Runs, value: number, map: Int32Array):
   }
 }
 
-/** `masks` has a list for each image, all of the map's size. Of two masks with the same area, the later wins. */
+/** `masks` has a list for each image. Of two masks with the same area, the later wins. */
 export function instanceMap(masks: readonly (readonly Runs[])[], size: Size, allocate: Allocate): Tensor<'int32'> {
   const cells = size.width * size.height;
   const bytes = allocate('instanceMap', 4 * masks.length * cells, true);
@@ -27,7 +27,7 @@ export function instanceMap(masks: readonly (readonly Runs[])[], size: Size, all
     const largestFirst = ofImage
       .map((runs, index) => ({ runs, index, area: runsArea(runs) }))
       .sort((a, b) => b.area - a.area);
-    for (const { runs, index } of largestFirst) paint(runs, index + 1, map);
+    for (const { runs, index } of largestFirst) paint(runs, index + 1, map, size.width);
   });
   return { type: 'int32', data, dims: [masks.length, size.height, size.width] };
 }

@@ -1,50 +1,21 @@
-import { fillMask, scaling, stringifyJson, warn } from '@maskline/core';
-import type { Allocate, BatchData, BatchFormat, Instance, Sample, Size } from '@maskline/core';
-import { fillBox, padRuns, paintBits, paintBytes, type Runs, runsBox, warpRuns } from '@maskline/masks';
+import type { Allocate, BatchData, BatchFormat } from '@maskline/core';
+import { padRuns, paintBits, paintBytes, type Runs, runsBox } from '@maskline/masks';
+import type { BatchMasks } from './batch-masks.js';
 import { maskSize } from './format.js';
 import { offsetsOf } from './label-tensors.js';
 import type { Settings } from './options.js';
 
-const isEmpty = (runs: Runs): boolean => runs.counts.length < 2;
-
-function onePixel(x: number, y: number, size: Size): Runs {
-  const [left, top] = [Math.floor(x), Math.floor(y)];
-  return fillBox([left, top, left + 1, top + 1], size);
-}
-
-function filledBox({ box, id }: Instance, sample: Sample): Runs {
-  const { file } = sample.source;
-  const message = `annotation ${stringifyJson(id)} of ${file} has no mask, so its box was filled`;
-  warn(sample.context.tally, 'MASK_FROM_BOX', message);
-  const runs = fillBox(box, sample);
-  return isEmpty(runs) ? onePixel((box[0] + box[2]) / 2, (box[1] + box[3]) / 2, sample) : runs;
-}
-
-/** A mask that falls between the sampled pixels keeps one, so that a stride changes neither boxes nor labels. */
-function strided(runs: Runs, stride: number, size: Size): Runs {
-  const shrunk = warpRuns(runs, scaling(1 / stride), size);
-  if (!isEmpty(shrunk)) return shrunk;
-  const first = runs.counts[0];
-  return onePixel(Math.floor(first / runs.height) / stride, (first % runs.height) / stride, size);
-}
-
 type MaskTensors = Pick<BatchData, 'masks' | 'maskBits' | 'maskRuns' | 'maskOffsets'>;
 
 export function maskTensors(
-  samples: readonly Sample[],
+  byImage: BatchMasks,
   format: BatchFormat,
   form: Settings['masks'],
   allocate: Allocate,
 ): MaskTensors {
   if (form === 'none') return {};
   const size = maskSize(format);
-  const masks: Runs[] = [];
-  for (const sample of samples) {
-    for (const instance of sample.instances) {
-      const runs = instance.mask ? fillMask(instance.mask, sample) : filledBox(instance, sample);
-      masks.push(format.maskStride === 1 ? runs : strided(runs, format.maskStride, size));
-    }
-  }
+  const masks = byImage().flat();
   if (form === 'rle') return runTensors(masks.map((runs) => padRuns(runs, size)));
 
   const [name, paint, rowBytes] =

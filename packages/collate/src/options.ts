@@ -1,6 +1,8 @@
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } from '@maskline/core';
 import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
-import { OPTIONAL_NAMES } from './optional-tensors.js';
+
+/** Options that each add the tensor of their name. */
+export const OPTIONAL_NAMES = ['instanceMap'] as const;
 
 export interface CollatorOptions {
   /** The canvas is the batch's largest height and width, rounded up to a multiple of this. Default 1. */

@@ -53,7 +53,8 @@ describe('with no pause between tries', () => {
     const turned = place(createSample({ picture }), [0, 1, 0, 1, 0, 0], { width: 1, height: 2 });
     const allocate = vi.spyOn(thread.platform.memory, 'allocate').mockImplementationOnce(failToAllocate);
     expect((await render(turned)).data).toEqual(picture.data);
-    expect(allocate).toHaveBeenCalledTimes(2);
+    // The output, in vain and again, and the turned copy.
+    expect(allocate).toHaveBeenCalledTimes(3);
   });
 });
 
