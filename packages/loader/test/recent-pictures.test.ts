@@ -64,6 +64,14 @@ it('waits for a picture that another thread has begun, and takes over if that fa
   expect(results).toMatchObject([{ reason: { message: 'bad' } }, { value: pictureOf(2) }]);
 });
 
+it('keeps no picture so large that few of its kind would fit', async () => {
+  const decode = vi.fn(async () => pictureOf(1));
+  const lease = new RecentLease(createRecentMemory(64, 1e4));
+  await lease.obtain('large', 2000, decode);
+  await lease.obtain('small', 1000, decode);
+  expect(decode.mock.calls).toEqual([[false], [true]]);
+});
+
 it('holds nothing for a batch that ended during a decode', async () => {
   const memory = createRecentMemory(1, 1e4);
   const lease = new RecentLease(memory);

@@ -19,6 +19,9 @@ const [ID, HASH, START, END, PINS, IS_READY, ROW] = [0, 1, 2, 3, 4, 5, 6];
 /** So that a row can hold any offset. */
 const MOST_BYTES = 2 ** 31 - 1;
 
+/** Where less than this share of the pictures would fit, hits would not pay for the whole decodes and the copies. */
+const LEAST_USEFUL_SHARE = 1 / 8;
+
 export function createRecentMemory(pictures: number, bytes: number): RecentMemory {
   const cells = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
   return { state: cells(3), rows: cells(ROW * pictures), records: new SharedArrayBuffer(Math.min(bytes, MOST_BYTES)) };
@@ -49,6 +52,7 @@ export class RecentTable {
 
   /** A pinned record for the caller to fill, unless the hash is `taken` or there is no room. */
   reserve(hash: number, bytes: number): Pin | 'taken' | undefined {
+    if (bytes * (this.rows.length / ROW) * LEAST_USEFUL_SHARE > this.bytes) return undefined;
     return this.locked(() => (this.find(HASH, hash | 0) === undefined ? this.insert(hash, bytes) : 'taken'));
   }
 
