@@ -1,4 +1,4 @@
-"""A batch of any format, in the forms that torchvision's detectors and Hugging Face's DETR take."""
+"""A batch of any format, in the forms that torchvision's detectors and Hugging Face's models take."""
 
 from __future__ import annotations
 
@@ -28,17 +28,33 @@ def to_torchvision(batch: BatchData, labels: Labels) -> tuple[list[Tensor], list
 
 
 def to_detr(batch: BatchData, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
-    pixels = _rgb(batch, per_channel("mean", mean), per_channel("std", std))
-    real = torch.ones_like(pixels[:, 0], dtype=torch.int64)
-    for padded in (pixels, real):
-        clear_padding(padded, batch.sizes.tolist())
+    pixels = _pixel_inputs(batch, mean, std)
     targets = []
     for height, width, target in _targets(batch, labels):
         x1, y1, x2, y2 = target["boxes"].unbind(1)
         sides = [(x1 + x2) / (2 * width), (y1 + y2) / (2 * height), (x2 - x1) / width, (y2 - y1) / height]
         masks = {"masks": target["masks"]} if "masks" in target else {}
         targets.append({"class_labels": target["labels"], "boxes": torch.stack(sides, 1), **masks})
-    return {"pixel_values": pixels, "pixel_mask": real, "labels": targets}
+    return {**pixels, "labels": targets}
+
+
+def to_mask2former(batch: BatchData, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
+    if batch.masks is None and batch.mask_bits is None:
+        raise MasklineError("BAD_OPTION", 'Mask2Former needs masks; give the loader masks="dense" or "bits"')
+    targets = [target for _, _, target in _targets(batch, labels)]
+    return {
+        **_pixel_inputs(batch, mean, std),
+        "mask_labels": [target["masks"].float() for target in targets],
+        "class_labels": [target["labels"] for target in targets],
+    }
+
+
+def _pixel_inputs(batch: BatchData, mean: Sequence[float], std: Sequence[float]) -> dict[str, Tensor]:
+    pixels = _rgb(batch, per_channel("mean", mean), per_channel("std", std))
+    real = torch.ones_like(pixels[:, 0], dtype=torch.int64)
+    for padded in (pixels, real):
+        clear_padding(padded, batch.sizes.tolist())
+    return {"pixel_values": pixels, "pixel_mask": real}
 
 
 def _rgb(batch: BatchData, mean: Sequence[float], std: Sequence[float]) -> Tensor:

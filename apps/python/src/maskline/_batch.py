@@ -1,12 +1,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ._batch_data import BatchData, BatchFormat, Id, Labels
 
 if TYPE_CHECKING:
+    import torch
     from torch import Tensor
 
 # Pickles from 0.1.0 look for `BatchFormat` in this module.
@@ -26,6 +27,12 @@ class Batch(BatchData):
     def __repr__(self) -> str:
         shape, count = list(self.images.shape), len(self.annotation_ids)
         return f"Batch(epoch={self.epoch}, step={self.step}, images={shape}, instances={count})"
+
+    def to(self, device: str | torch.device, *, non_blocking: bool = False) -> Batch:
+        """This batch with torch tensors on a device. `sizes` and the four tensors after it stay on the CPU."""
+        from ._device import moved_tensors
+
+        return replace(self, **moved_tensors(self, device, non_blocking))
 
     def to_torchvision(self, *, labels: Labels = "from-one") -> tuple[list[Tensor], list[dict[str, Tensor]]]:
         """`(images, targets)` for torchvision's detectors.
@@ -51,6 +58,21 @@ class Batch(BatchData):
         from ._adapters import to_detr
 
         return to_detr(self, self.format.labels if labels is None else labels, mean, std)
+
+    def to_mask2former(
+        self,
+        *,
+        labels: Labels | None = None,
+        mean: Sequence[float] = IMAGENET_MEAN,
+        std: Sequence[float] = IMAGENET_STD,
+    ) -> dict[str, Any]:
+        """The keyword arguments of Hugging Face's Mask2Former, without crowds. The options are those of `to_detr`.
+
+        They are `pixel_values`, `pixel_mask`, and for each image float32 `mask_labels` [n,H,W] and `class_labels` [n].
+        """
+        from ._adapters import to_mask2former
+
+        return to_mask2former(self, self.format.labels if labels is None else labels, mean, std)
 
     def to_ultralytics(self, *, overlap_mask: bool | None = None) -> dict[str, Any]:
         """The dict that Ultralytics' trainers take, without crowds. uint8 RGB images are not copied.

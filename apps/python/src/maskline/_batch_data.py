@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
@@ -80,6 +81,10 @@ class BatchData:
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles from 0.1.0 lack these.
         self.__dict__.update({"files": [], "fields": {}, "image_fields": {}, **state})
+
+
+def snake_case(name: str) -> str:
+    return re.sub("[A-Z]", r"_\g<0>", name).lower()
 
 
 def to_numpy(values: Any) -> NDArray[Any]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ._batch import Batch, BatchFormat, Id
+from ._batch_data import snake_case
 from ._wire import Arrays
 
 if TYPE_CHECKING:
@@ -51,10 +51,6 @@ class Delivery:
 
 def receive(uploader: Uploader | None, header: dict[str, Any], arrays: Arrays) -> Delivery:
     return Delivery(header, arrays["crowd"].tolist(), uploader.start(arrays) if uploader else arrays)
-
-
-def snake_case(name: str) -> str:
-    return re.sub("[A-Z]", r"_\g<0>", name).lower()
 
 
 def _read_format(fields: dict[str, Any]) -> BatchFormat:

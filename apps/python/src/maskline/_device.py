@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from ._batch_data import BatchFormat
+from ._batch_data import BatchData, BatchFormat, snake_case
 from ._errors import bad_option
 from ._wire import Arrays
 
@@ -18,10 +20,7 @@ STAY_ON_CPU = frozenset({"sizes", "sourceSizes", "toCanvas", "slots", "offsets"}
 
 class Uploader:
     def __init__(self, device: str | torch.device) -> None:
-        try:
-            self.device = torch.device(device)
-        except (RuntimeError, TypeError) as error:
-            raise bad_option("device", 'a torch device, such as "cpu" or "cuda"', device) from error
+        self.device = _read_device(device)
         self._stream: torch.cuda.Stream | None = None
         if self.device.type == "cuda":
             if not torch.cuda.is_available():
@@ -79,6 +78,26 @@ class Upload:
         if steps.get("unpackMasks"):
             tensors["masks"] = unpack_bits(tensors.pop("maskBits"), batch_format)
         return tensors, batch_format
+
+
+def moved_tensors(batch: BatchData, device: str | torch.device, non_blocking: bool) -> dict[str, Any]:
+    """The fields of a batch that hold arrays, as a loader with this device gives them."""
+    target = _read_device(device)
+
+    def move(array: Any) -> Tensor:
+        return torch.as_tensor(array).to(target, non_blocking=non_blocking)
+
+    arrays = {name: value for name, value in vars(batch).items() if isinstance(value, np.ndarray | Tensor)}
+    staying = {snake_case(name) for name in STAY_ON_CPU}
+    moved = {name: torch.as_tensor(array) if name in staying else move(array) for name, array in arrays.items()}
+    return {**moved, "extra": {name: move(array) for name, array in batch.extra.items()}}
+
+
+def _read_device(device: str | torch.device) -> torch.device:
+    try:
+        return torch.device(device)
+    except (RuntimeError, TypeError) as error:
+        raise bad_option("device", 'a torch device, such as "cpu" or "cuda"', device) from error
 
 
 def as_chw(images: Tensor, batch_format: BatchFormat) -> Tensor:

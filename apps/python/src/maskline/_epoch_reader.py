@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from ._arguments import checked, integer
 from ._batch import Batch
+from ._batch_data import snake_case
 from ._connection import Connection
-from ._delivery import Delivery, snake_case
+from ._delivery import Delivery
 from ._errors import MasklineError, bad_option, describe
 from ._log import OncePerCode, warn
 from ._node_loader import NodeLoader

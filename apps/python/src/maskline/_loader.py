@@ -32,6 +32,9 @@ class Loader(EpochReader):
     Tensors are NumPy arrays, unless a torch `device` is given. `timeout` is in seconds, and `memory_budget` in bytes.
     """
 
+    batch_sampler = None
+    """Lightning reads it from any validation loader that has a `sampler`."""
+
     def __init__(
         self,
         dataset: Dataset | Path | None,
