@@ -1,13 +1,13 @@
-import { median, type Result, rounded } from './results.js';
+import { medianRate, type Result, rounded } from './results.js';
 
 const [WIDTH, BARS_LEFT, LONGEST_BAR, LINE] = [760, 290, 420, 19];
 
 /** An SVG bar chart of the charted workloads. */
 export function chart(results: readonly Result[]): string {
   const groups = new Map<string, Map<string, number>>();
-  for (const { workload, against, ourRates, theirRates } of results.filter(({ charted }) => charted)) {
-    const bars = groups.get(workload) ?? new Map([['Maskline', median(ourRates)]]);
-    groups.set(workload, bars.set(against, median(theirRates)));
+  for (const { workload, against, ourTurns, theirTurns } of results.filter(({ charted }) => charted)) {
+    const bars = groups.get(workload) ?? new Map([['Maskline', medianRate(ourTurns)]]);
+    groups.set(workload, bars.set(against, medianRate(theirTurns)));
   }
   const fastest = Math.max(...[...groups.values()].flatMap((bars) => [...bars.values()]));
   const shapes = [`<text x="${BARS_LEFT}" y="24" font-weight="bold">Images a second</text>`];

@@ -3,8 +3,12 @@ export interface Job {
   /** The folder of the real data. */
   readonly data: string;
   readonly seconds: number;
+  /** In seconds, for Maskline's loaders. */
+  readonly warmUp: number;
   readonly workers: number;
   readonly geometry?: string;
+  /** The side that RF-DETR trains at. */
+  readonly size?: number;
   readonly masks?: 'dense' | 'rle' | 'none';
   /** uint8 output, not normalised. */
   readonly bytes?: boolean;
@@ -14,8 +18,17 @@ export interface Job {
   readonly memory?: 'transferred' | 'shared' | 'read-only';
   readonly reducedDecode?: boolean;
   readonly cacheBytes?: number;
-  /** For mask operations and single transforms. */
+  /** For mask operations. */
   readonly operation?: string;
+}
+
+/** What it prints after a turn. */
+export interface Answer {
+  readonly rate: number;
+  /** All that the turn took, also before the clock started. */
+  readonly items: number;
+  /** From the loaders that time their own start. */
+  readonly start?: { readonly firstBatchSeconds: number; readonly firstEpochRate: number };
 }
 
 export const jobFromArguments = (): Job => JSON.parse(process.argv[2]) as Job;

@@ -6,6 +6,8 @@ export interface Contender {
   readonly job: Partial<Job>;
   /** Runs on one core, with one worker. */
   readonly pinned?: boolean;
+  /** Contenders that differ only in this share one process, which is told it at each turn. */
+  readonly variant?: string;
 }
 
 export interface Comparison {
@@ -58,11 +60,25 @@ function beside(
   });
 }
 
+/** Its small detector and its small segmenter, each at the largest of its scales, which is what its loader makes. */
+const RF_DETR: Partial<Job>[] = [
+  { geometry: 'rf-detr', masks: 'none', size: 672 },
+  { geometry: 'rf-detr', masks: 'dense', size: 504 },
+];
+
 const large = { torchvision: 10, Albumentations: 10, 'tuned OpenCV': 5 };
 const decodeAlone = { script: 'decode.js', job: {} };
 const lean: Partial<Job> = { geometry: 'square', masks: 'rle', bytes: true };
 
 export const COMPARISONS: readonly Comparison[] = [
+  ...(['none', 'dense'] as const).map((masks) => ({
+    workload: `yolo, ${masks === 'none' ? 'boxes' : 'masks'}`,
+    ours: { script: 'maskline_yolo.py', job: { masks } },
+    against: 'Ultralytics',
+    theirs: { script: 'ultralytics_loader.py', job: { masks } },
+    target: masks === 'none' ? 2.5 : 4,
+    charted: true,
+  })),
   ...beside('mask-rcnn, dense masks', dense('mask-rcnn'), large),
   ...beside('lsj, dense masks', dense('lsj'), large),
   ...beside('square, dense masks', dense('square'), { torchvision: 5, Albumentations: undefined, 'tuned OpenCV': 2.5 }),
@@ -78,6 +94,13 @@ export const COMPARISONS: readonly Comparison[] = [
     target: 4,
     charted: true,
   },
+  ...RF_DETR.map((job) => ({
+    workload: `rf-detr, ${job.masks === 'none' ? 'boxes' : 'dense masks'}`,
+    ours: { script: 'maskline_client.py', job },
+    against: 'RF-DETR',
+    theirs: { script: 'rfdetr_loader.py', job },
+    charted: true,
+  })),
   { workload: 'square, uint8, runs', ours: loader(lean), against: 'decode alone', theirs: decodeAlone, target: 0.75 },
   { workload: 'decode alone', ours: decodeAlone, against: 'OpenCV', theirs: { script: 'opencv_decode.py', job: {} } },
   ...(['rle', 'dense'] as const).map((masks) => ({
@@ -98,9 +121,9 @@ export const COMPARISONS: readonly Comparison[] = [
   ),
   ...Object.entries(SINGLE_TRANSFORMS).map(([ours, theirs]) => ({
     workload: `${ours} on one image`,
-    ours: { script: 'transform.js', job: { operation: ours }, pinned: true },
+    ours: { script: 'transform.js', job: {}, pinned: true, variant: ours },
     against: 'Albumentations',
-    theirs: { script: 'albumentations_transform.py', job: { operation: theirs }, pinned: true },
+    theirs: { script: 'albumentations_transform.py', job: {}, pinned: true, variant: theirs },
     target: 0.5,
   })),
   {

@@ -47,5 +47,5 @@ async function step(): Promise<number> {
 await loader.ready();
 // V8 goes on optimising, and the batch buffers on growing, for tens of seconds.
 const round = Math.max(loader.batchesPerEpoch, workers);
-await serveRates(step, { seconds: job.seconds, warmUp: 30, round, queued: 2 * workers + 2 });
+await serveRates(step, { seconds: job.seconds, warmUp: job.warmUp, round, queued: 2 * workers + 2 });
 await loader.close();

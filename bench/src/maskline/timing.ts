@@ -1,6 +1,7 @@
 // bench/peers/timing.py times the peers in the same way.
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
+import type { Answer } from '../job.js';
 
 interface Timing {
   readonly seconds: number;
@@ -12,22 +13,30 @@ interface Timing {
   readonly queued?: number;
 }
 
-/** Prints a rate after warming up, and then one for each line of input. `step` gives how many items it made. */
-export async function serveRates(step: () => number | Promise<number>, timing: Timing): Promise<void> {
+/**
+ * Answers each line of input with a rate. The line names a variant, and its first turn is the warm-up.
+ * `step` gives how many items it made.
+ */
+export async function serveRates(step: (variant: string) => number | Promise<number>, timing: Timing): Promise<void> {
   const { seconds, warmUp = 2, round = 1, queued = 0 } = timing;
-  async function measure(atLeast: number, multiple: number): Promise<void> {
-    for (let i = 0; i < queued; i++) await step();
+  async function measure(variant: string, atLeast: number, multiple: number): Promise<Answer> {
+    let madeAhead = 0;
+    for (let i = 0; i < queued; i++) madeAhead += await step(variant);
     const started = performance.now();
     let [steps, items] = [0, 0];
-    for (; steps % multiple !== 0 || performance.now() - started < 1000 * atLeast; steps++) items += await step();
+    for (; steps % multiple !== 0 || performance.now() - started < 1000 * atLeast; steps++)
+      items += await step(variant);
     const elapsed = performance.now() - started;
     // The queue fills up again before the next contender's turn.
     await setTimeout((1.5 * queued * elapsed) / steps);
-    console.log(`rate ${(1000 * items) / elapsed}`);
+    return { rate: (1000 * items) / elapsed, items: madeAhead + items };
   }
-  await measure(warmUp, 1);
-  const requests = createInterface(process.stdin)[Symbol.asyncIterator]();
-  while (!(await requests.next()).done) await measure(seconds, round);
+  const warm = new Set<string>();
+  for await (const variant of createInterface(process.stdin)) {
+    const answer = await (warm.has(variant) ? measure(variant, seconds, round) : measure(variant, warmUp, 1));
+    warm.add(variant);
+    console.log(`answer ${JSON.stringify(answer)}`);
+  }
 }
 
 /** Reads a byte of each page, so that memory which is not really there yet is paid for. */

@@ -30,14 +30,14 @@ const TRANSFORMS: Record<SingleTransform, Transform> = {
   perspective: perspective({ probability: 1 }),
 };
 
-const { data, operation, seconds } = jobFromArguments();
+const { data, seconds } = jobFromArguments();
 const images = join(data, 'coco/images');
 const file = await readPicture(join(images, readdirSync(images).sort()[0]));
 const sample = createSample({ picture: await render(createSample({ picture: file })) });
 let seed = 0;
 
-async function step(): Promise<number> {
-  const [changed] = await applyTransform(pipe(seeded(seed++), TRANSFORMS[operation as SingleTransform]), sample);
+async function step(name: string): Promise<number> {
+  const [changed] = await applyTransform(pipe(seeded(seed++), TRANSFORMS[name as SingleTransform]), sample);
   await render(changed);
   return 1;
 }
