@@ -1,6 +1,6 @@
 import { badOption, MasklineError } from '@maskline/core';
 import { type BatchCost, describeBytes } from '@maskline/core/engine';
-import { recentWindow } from '../order/schedule.js';
+import { recentWindow } from '../order/recent-window.js';
 import type { MachineShare } from './machine.js';
 
 const MIB = 2 ** 20;

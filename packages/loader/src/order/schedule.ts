@@ -1,6 +1,7 @@
 import { createRandom } from '@maskline/core';
 import type { Groups } from './groups.js';
 import type { Settings } from '../options.js';
+import { recentWindow } from './recent-window.js';
 import { repeatedLength, repeatFactors, repeatMembers } from './repeat-factors.js';
 
 /** What goes into one batch. */
@@ -13,12 +14,6 @@ export interface BatchPlan {
   /** In training: the indices of this rank's last slots before the batch, oldest first. See `recentWindow`. */
   readonly earlier?: readonly number[];
 }
-
-/**
- * A `recent` partner is one of so many images before its slot. It decides batches, so it may never change, nor depend
- * on workers or memory.
- */
-export const recentWindow = (batchSize: number): number => Math.min(4 * batchSize, 128);
 
 /** A pure function from a step to this rank's batch. */
 export interface Schedule {
