@@ -5,7 +5,7 @@ import { inRandomOrder, oneOf, type Sample, seeded, transform, type Transform, w
 import { inEpochs, sequence } from '@maskline/core';
 import { checkTransform, type CheckName } from '@maskline/core/testing';
 import * as geometry from '@maskline/crop-jitter';
-import { copyPaste, mixup, mosaic } from '@maskline/mix';
+import { copyPaste, cutmix, mixup, mosaic } from '@maskline/mix';
 import { IMAGENET, normalize } from '@maskline/normalize';
 import { perspective } from '@maskline/perspective';
 import * as color from '@maskline/photometric';
@@ -80,6 +80,7 @@ const TRANSFORMS: Record<string, () => Transform> = {
   sharpen: () => color.sharpen(),
 
   copyPaste: () => copyPaste({ partner: geometry.flip() }),
+  cutmix: () => cutmix({ partner: geometry.flip() }),
   mixup: () => mixup({ partner: geometry.flip() }),
   mosaic: () => mosaic({ size: 80 }),
 
