@@ -33,15 +33,22 @@ OUTPUT_CLASS = re.compile(r"(\w+?)(?:ObjectDetection|InstanceSegmentation|Segmen
 NAME_THE_HEAD = 'pass head="softmax" if the last class is "no object", as in DETR, or head="sigmoid" as in RT-DETR'
 
 
+def output_fields(outputs: Any, *names: str) -> list[NDArray[Any]]:
+    """Of a dict or an object."""
+    keyed = outputs if isinstance(outputs, Mapping) else {}
+    found = [keyed[name] if name in keyed else getattr(outputs, name, None) for name in names]
+    if any(values is None for values in found):
+        raise MasklineError("BAD_PREDICTION", f"outputs must have {' and '.join(names)}, but is {describe(outputs)}")
+    return [to_numpy(values) for values in found]
+
+
+def sigmoid(logits: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(np.exp(-np.logaddexp(0, -logits)))
+
+
 def read_outputs(outputs: Any, images: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """Logits [B,Q,classes] and boxes [B,Q,4]."""
-
-    def field(name: str) -> Any:
-        return outputs.get(name) if isinstance(outputs, Mapping) and name in outputs else getattr(outputs, name, None)
-
-    if field("logits") is None or field("pred_boxes") is None:
-        raise MasklineError("BAD_PREDICTION", f"outputs must have logits and pred_boxes, but is {describe(outputs)}")
-    logits, boxes = to_numpy(field("logits")), to_numpy(field("pred_boxes"))
+    logits, boxes = output_fields(outputs, "logits", "pred_boxes")
     if logits.ndim != 3 or 0 in logits.shape[1:] or len(logits) != images or boxes.shape != (*logits.shape[:2], 4):
         shapes = f"[{images},Q,classes] and [{images},Q,4], but are {list(logits.shape)} and {list(boxes.shape)}"
         raise MasklineError("BAD_PREDICTION", f"logits and pred_boxes must be {shapes}")
@@ -78,8 +85,7 @@ def detections(logits: NDArray[Any], boxes: NDArray[Any], head: Head) -> dict[st
     if head.kind == "sigmoid":
         best = np.argsort(-logits, axis=None, kind="stable")[: head.top_k or len(logits)]
         queries, classes = np.divmod(best, logits.shape[1])
-        scores = np.exp(-np.logaddexp(0, -logits[queries, classes]))
-        return {"boxes": boxes[queries], "scores": scores, "labels": classes}
+        return {"boxes": boxes[queries], "scores": sigmoid(logits[queries, classes]), "labels": classes}
     if logits.shape[1] < 2:
         raise MasklineError("BAD_PREDICTION", 'a softmax head must have a class besides "no object", but has only one')
     weights = np.exp(logits - logits.max(1, keepdims=True))

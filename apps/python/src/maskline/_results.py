@@ -19,6 +19,7 @@ from ._detr import Head, HeadKind, detections, infer_head, known_head, read_outp
 from ._errors import MasklineError, bad_option, describe
 from ._loader import Loader
 from ._log import OncePerCode
+from ._mask2former import instances, read_queries
 from ._ranks import torch_distributed
 
 Entries = list[dict[str, Any]]
@@ -137,6 +138,24 @@ class CocoResults:
         if labels == "from-one":
             predictions = [_without_background(prediction) for prediction in predictions]
         self.add(batch, predictions, boxes="relative-cxcywh", labels=labels)
+
+    def add_mask2former(
+        self, batch: Batch, outputs: Any, *, labels: Labels | None = None, top_k: int | None = None
+    ) -> None:
+        """Takes the logits of classes and masks that Mask2Former gave for `batch.to_mask2former(labels=labels)`.
+
+        `top_k` instances are kept in an image: by default, as many as there are queries.
+        """
+        _expect_batch(batch)
+        labels = optional("labels", labels, LABELS) or batch.format.labels
+        top_k = optional_integer("top_k", top_k, 1, 2**31)
+        classes, masks = read_queries(outputs, len(batch))
+        stride = max(round(max(batch.format.canvas) / max(masks.shape[2:])), 1)
+        images = zip(classes, masks, batch.sizes.tolist(), strict=True)
+        predictions: list[Mapping[str, Any]] = [instances(*image, stride, top_k) for image in images]
+        if labels == "from-one":
+            predictions = [_without_background(prediction) for prediction in predictions]
+        self.add(batch, predictions, boxes="xyxy", labels=labels, mask_stride=stride)
 
     def write(
         self,
