@@ -3,6 +3,8 @@ import type { Id } from './ids.js';
 export interface Category {
   readonly id: Id;
   readonly name: string;
+  /** Its instances are regions, such as the sky, and not objects to count. */
+  readonly stuff?: boolean;
   readonly keypoints?: readonly string[];
   /** Pairs of keypoints to join in a drawing, counted from 0. */
   readonly skeleton?: readonly (readonly [number, number])[];

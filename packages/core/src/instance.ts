@@ -13,6 +13,12 @@ export interface Instance {
   readonly label: number;
   readonly categoryId: Id;
   readonly crowd: boolean;
+  /**
+   * A region, such as the sky or a segment of a class map, and not one object. Box filters and pastes leave it alone.
+   * With `crowd` it is void: pixels that are not labelled. Void's label means nothing, and it must never show up as a
+   * class, a box or a count.
+   */
+  readonly stuff?: boolean;
   /** Inside the sample. */
   readonly box: Box;
   /** The share of the box's area that crops have left, from 0 to 1. A turn that cuts nothing leaves it as it is. */
@@ -40,7 +46,7 @@ export interface ViewCount {
   readonly outer?: ViewCount;
 }
 
-export interface InstanceInput extends Pick<Instance, 'label' | 'keypoints' | 'keypointMirror' | 'fields'> {
+export interface InstanceInput extends Pick<Instance, 'label' | 'stuff' | 'keypoints' | 'keypointMirror' | 'fields'> {
   /** Default: the position in the list. */
   readonly id?: Id;
   /** Default: the label. */
@@ -50,6 +56,9 @@ export interface InstanceInput extends Pick<Instance, 'label' | 'keypoints' | 'k
   readonly box?: Box;
   readonly shape?: Shape;
 }
+
+/** Whether the instance only marks pixels as not labelled. */
+export const isVoid = ({ stuff, crowd }: Pick<Instance, 'stuff' | 'crowd'>): boolean => stuff === true && crowd;
 
 export function createInstance(input: InstanceInput, position: number, size: Size, canvas: Outline): Instance {
   const { id = position, label, categoryId = label, crowd = false, shape, keypoints, keypointMirror, fields } = input;
@@ -61,6 +70,7 @@ export function createInstance(input: InstanceInput, position: number, size: Siz
     label,
     categoryId,
     crowd,
+    ...(input.stuff && { stuff: true }),
     box: clipBox(box, size),
     visibility: 1,
     mask,

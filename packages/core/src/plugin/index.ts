@@ -1,6 +1,7 @@
 // Helpers that plugins share.
 export { locateError, locatePluginError } from '../errors.js';
 export { boxArea, clipBox, moveBox, movePoint } from '../geometry.js';
+export { isVoid } from '../instance.js';
 export { fromCocoKeypoints, toCocoKeypoints } from '../keypoints.js';
 export { pictureLayer } from '../layer.js';
 export { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf, expectRange } from '../options.js';
