@@ -1,4 +1,4 @@
-import { runsBox } from '@maskline/masks';
+import { polygonExtent, runsBox } from '@maskline/masks';
 import { argumentError, isMasklineError, MasklineError } from './errors.js';
 import { type Box, clipBox, IDENTITY, type Size } from './geometry.js';
 import type { Id } from './ids.js';
@@ -26,6 +26,8 @@ export interface Instance {
   readonly mask?: Mask;
   /** If set, settling replaces the box by the mask's extent. */
   readonly boxFromMask?: boolean;
+  /** A rotated box, as the x and y of four corners. They are moved but never clipped, so they may lie outside. */
+  readonly corners?: readonly number[];
   /** x, y and COCO's visibility flag for each point, in continuous coordinates. Unlabelled points are 0, 0, 0. */
   readonly keypoints?: readonly number[];
   /** For each keypoint, the index of its mirror image. Without it, an instance with keypoints cannot be mirrored. */
@@ -46,13 +48,16 @@ export interface ViewCount {
   readonly outer?: ViewCount;
 }
 
-export interface InstanceInput extends Pick<Instance, 'label' | 'stuff' | 'keypoints' | 'keypointMirror' | 'fields'> {
+export interface InstanceInput extends Pick<
+  Instance,
+  'label' | 'corners' | 'stuff' | 'keypoints' | 'keypointMirror' | 'fields'
+> {
   /** Default: the position in the list. */
   readonly id?: Id;
   /** Default: the label. */
   readonly categoryId?: Id;
   readonly crowd?: boolean;
-  /** Default: the shape's extent. */
+  /** Default: the extent of the shape, or else of the corners. */
   readonly box?: Box;
   readonly shape?: Shape;
 }
@@ -64,7 +69,8 @@ export function createInstance(input: InstanceInput, position: number, size: Siz
   const { id = position, label, categoryId = label, crowd = false, shape, keypoints, keypointMirror, fields } = input;
   checkInput(input, id, size);
   const mask = shape && { shape, matrix: IDENTITY, clip: canvas, occluders: [] };
-  const box = input.box ?? (mask && extentOf(mask, size, id)) ?? [0, 0, 0, 0];
+  const { corners } = input;
+  const box = input.box ?? (mask && extentOf(mask, size, id)) ?? (corners ? polygonExtent([corners]) : [0, 0, 0, 0]);
   return {
     id,
     label,
@@ -74,6 +80,7 @@ export function createInstance(input: InstanceInput, position: number, size: Siz
     box: clipBox(box, size),
     visibility: 1,
     mask,
+    corners,
     keypoints,
     keypointMirror,
     fields,
@@ -90,12 +97,19 @@ function extentOf(mask: Mask, size: Size, annotationId: Id): Box | undefined {
   }
 }
 
-function checkInput({ label, box, shape, keypoints, keypointMirror }: InstanceInput, id: Id, size: Size): void {
+function checkInput(
+  { label, box, shape, corners, keypoints, keypointMirror }: InstanceInput,
+  id: Id,
+  size: Size,
+): void {
   const refuse = (code: string, reason: string, actual?: unknown): never => {
     throw argumentError(new MasklineError(code, reason, { annotationId: id, actual }));
   };
   if (!Number.isInteger(label) || label < 0) refuse('BAD_LABEL', `label ${label} is not an integer from 0`, label);
-  if (!box && !shape) refuse('BAD_BOX', 'an instance needs a box or a shape');
+  if (!box && !shape && !corners) refuse('BAD_BOX', 'an instance needs a box or a shape');
+  if (corners && (corners.length !== 8 || !corners.every(Number.isFinite))) {
+    refuse('BAD_BOX', `corners are eight finite numbers, not ${corners.join(', ')}`, corners);
+  }
   if (box && (box.length !== 4 || !box.every(Number.isFinite))) {
     refuse('BAD_BOX', `a box is four finite numbers, not ${box.join(', ')}`, box);
   }

@@ -1,3 +1,4 @@
+import { moveCorners, reachesInto } from './corners.js';
 import { countDrop } from './drops.js';
 import { edited } from './edited.js';
 import { type Box, boxArea, clipBox, hasExtent } from './geometry.js';
@@ -17,12 +18,19 @@ export function moveInstances(instances: readonly Instance[], movement: Movement
       countDrop(tally, instance, hasExtent(moved?.uncut ?? instance.box) ? 'outside' : 'empty-box');
       continue;
     }
+    const corners = instance.corners && moveCorners(instance.corners, movement);
+    // Where there is a mask, settling finds out what is gone.
+    if (corners && !instance.mask && !reachesInto(corners, box)) {
+      countDrop(tally, instance, 'outside');
+      continue;
+    }
     const ofCorners = (moved.reached * boxArea(box)) / boxArea(moved.uncut);
     kept.push(
       edited(instance, {
         box,
         visibility: instance.visibility * shareLeft(instance, ofCorners, movement),
         mask: instance.mask && movement.mask(instance.mask, instance),
+        corners,
         keypoints: moveKeypoints(instance, movement, tally),
       }),
     );

@@ -20,3 +20,9 @@ export type Matrix = readonly [number, number, number, number, number, number];
 
 /** Left, top, right and bottom edges in continuous coordinates. */
 export type Box = readonly [number, number, number, number];
+
+/**
+ * Centre x and y, width, height and angle. Width is the long side. The angle is in radians, from the x axis towards the
+ * y axis, in `[-pi/2, pi/2)`.
+ */
+export type RotatedBox = readonly [number, number, number, number, number];

@@ -65,6 +65,9 @@ export function buildIndex(draft: Draft): DatasetIndex {
     findings: findings.list(),
     fieldNames: joinFieldNames(options),
     sourceIds: namesFederated(options.imageFields) ? sourceIdsOf(joined) : undefined,
+    corners: draft.corners.toIndex(
+      () => groupByImage(draft, joined, (each) => (draft.addressOf(each) < 0 ? -1 : each)).addresses,
+    ),
     folder: draft.folder,
     records: draft.blocks,
     errorRecords: draft.errorRecords.blocks,

@@ -6,6 +6,7 @@ import { badOption, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
 import { imagePath } from '../files.js';
 import { federatedReader } from '../lvis.js';
+import { type CornerIndex, cornerReader } from './corners.js';
 import { HeapReader } from './heap.js';
 import { type ImageRecord, readAnnotation, readImage } from './records.js';
 
@@ -36,6 +37,7 @@ export interface DatasetIndex {
   /** By instance, image after image. */
   readonly addresses: Float64Array;
   readonly labels: Int32Array;
+  readonly corners?: CornerIndex;
 }
 
 export type InstanceColumns = Pick<DatasetIndex, 'starts' | 'addresses' | 'labels'>;
@@ -56,6 +58,7 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
   const { categories, fingerprint, findings, keypointCount, starts, labels, folder, exif, whiteLevel } = index;
   const { fieldNames, sourceIds } = index;
   const readFederated = sourceIds && federatedReader(categories, sourceIds);
+  const cornersAt = index.corners && cornerReader(index.corners);
   const { length } = index.imageAddresses;
   const records = new HeapReader(index.records);
   const errors = new HeapReader(index.errorRecords);
@@ -75,6 +78,7 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       crowd,
       box,
       shape,
+      corners: cornersAt?.(position),
       keypoints: keypoints && Array.from({ length: 3 * keypointCount }, (_, i) => keypoints[i] ?? 0),
       keypointMirror: keypoints && index.keypointMirrors[label],
       fields,

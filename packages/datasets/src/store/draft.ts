@@ -3,6 +3,7 @@ import { FindingLog, show } from '../findings.js';
 import { FieldPicker } from '../named-fields.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
 import { Column, References } from './columns.js';
+import { CornerColumn } from './corners.js';
 import { addressAfter, HeapWriter } from './heap.js';
 import { type AnnotationRecord, type Fields, writeAnnotation } from './records.js';
 
@@ -25,6 +26,8 @@ export interface DraftImage {
 }
 
 export interface Annotation extends AnnotationRecord {
+  /** A rotated box's four corners, as x, y pairs. They are not hashed, and come beside a box or a shape. */
+  readonly corners?: readonly number[];
   /** Marked as difficult, or to be ignored. */
   readonly difficult?: boolean;
   /** Where reading turned or sorted the box, or found an outline for it: the box as written, and any other mask. */
@@ -67,6 +70,7 @@ export class Draft {
   readonly addresses = new Column(Float64Array);
   readonly imageSlots = new Column(Int32Array);
   readonly categorySlots = new Column(Int32Array);
+  readonly corners = new CornerColumn();
   /** The first error of each image slot. */
   readonly slotErrors = new Map<number, number>();
   /** The images with an annotation that has neither box nor mask. The fingerprint counts them among the bad ones. */
@@ -106,6 +110,7 @@ export class Draft {
       this.masks++;
       if (crowd && annotation.crowd) this.crowdMasks++;
     }
+    if (annotation.corners) this.corners.add(this.addresses.length, annotation.corners);
     if (written) this.correctedAddresses.set(this.addresses.length, this.store(this.corrections, annotation, crowd));
     this.addresses.push(this.store(this.records, written ? { ...annotation, ...written } : annotation, crowd));
     this.imageSlots.push(this.imageReferences.slotOf(imageId));
