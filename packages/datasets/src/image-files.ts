@@ -5,9 +5,9 @@ import { dataFault } from './faults.js';
 import { leadsOutside } from './file-names.js';
 import { imagePath } from './files.js';
 import { type FindingLog, show } from './findings.js';
+import { readAtOnce } from './many-files.js';
 import type { Draft, DraftImage } from './store/draft.js';
 
-const READS_IN_FLIGHT = 16;
 /** EXIF orientations from this one on swap width and height. */
 const FIRST_QUARTER_TURN = 5;
 
@@ -28,20 +28,6 @@ export function setDeclaredSize(draft: Draft, image: DraftImage, width: unknown,
   }
 }
 
-/** Calls `work` for each index, a few at a time, with no queue that grows with the count. A failure ends them all. */
-export async function forEachIndex(count: number, work: (index: number) => Promise<void>): Promise<void> {
-  let next = 0;
-  const lane = async (): Promise<void> => {
-    try {
-      while (next < count) await work(next++);
-    } finally {
-      next = count;
-    }
-  };
-  const lanes = await Promise.allSettled(Array.from({ length: READS_IN_FLIGHT }, lane));
-  for (const outcome of lanes) if (outcome.status === 'rejected') throw outcome.reason;
-}
-
 /** Refuses names that leave the folder and sizes past the limit, and reads the sizes that are unknown from headers. */
 export async function completeImages(draft: Draft, { mayLeaveFolder = false } = {}): Promise<void> {
   const { folder, file, options } = draft;
@@ -59,8 +45,7 @@ export async function completeImages(draft: Draft, { mayLeaveFolder = false } = 
   }
   // Errors are reported in the images' order, not in the order that the reads end.
   const errors = new Array<MasklineError | undefined>(unsized.length);
-  await forEachIndex(unsized.length, async (position) => {
-    const image = unsized[position];
+  await readAtOnce(options, 'image headers', unsized, async (image, position) => {
     const path = imagePath(folder, image.name);
     try {
       const { width, height, orientation } = await inspectImage(path);

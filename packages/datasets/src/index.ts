@@ -3,6 +3,7 @@ export type { CheckOptions } from './check/check.js';
 export type { CheckReport } from './check/report.js';
 export { fromImages } from './from-images.js';
 export type { FromImagesOptions, ImageInput } from './from-images.js';
+export type { OpeningProgress } from './many-files.js';
 export { openCoco, openDataset, openImageFolder } from './open.js';
 export type { DatasetFormat, DatasetOptions } from './options.js';
 export type { OpenDataset } from './store/dataset.js';

@@ -30,6 +30,9 @@ export function openCoco(path: string, options: Omit<DatasetOptions, 'format'> =
 }
 
 /** Opens the images in and below a folder, with no labels. Each one's id is its name from that folder. */
-export function openImageFolder(folder: string, options: PictureOptions = {}): Promise<OpenDataset> {
+export function openImageFolder(
+  folder: string,
+  options: PictureOptions & Pick<DatasetOptions, 'onProgress'> = {},
+): Promise<OpenDataset> {
   return open('openImageFolder', folder, { ...options, format: 'images' });
 }

@@ -1,6 +1,7 @@
 import type { ExifPolicy } from '@maskline/core';
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core/plugin';
 import { isFolder } from './files.js';
+import type { OpeningProgress } from './many-files.js';
 
 export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'images'] as const;
 export type DatasetFormat = (typeof FORMATS)[number];
@@ -8,7 +9,7 @@ export type DatasetFormat = (typeof FORMATS)[number];
 /** A category's name, or its id. */
 type CategoryKey = string | number;
 
-/** Every option is plain JSON. */
+/** Every option but `onProgress` is plain JSON. */
 export interface DatasetOptions {
   /** The folder that image names start from. By default it is looked for near the annotations. */
   readonly images?: string;
@@ -44,6 +45,8 @@ export interface DatasetOptions {
   readonly fields?: readonly string[];
   /** Keys of an image's entry to carry in its sample's `fields`, and in `batch.imageFields`. */
   readonly imageFields?: readonly string[];
+  /** Hears how many files of a kind have been read: before the first, ten times a second, and after the last. */
+  readonly onProgress?: (progress: OpeningProgress) => void;
 }
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
@@ -77,6 +80,7 @@ const RULES: Record<string, Rule> = {
   keypointPairs: ['a list of pairs of names or indices', listOf(listOf(isKey, 2, 2))],
   fields: ['a list of keys', listOf(isText)],
   imageFields: ['a list of keys', listOf(isText)],
+  onProgress: ['a function', (value) => typeof value === 'function'],
 };
 
 export function checkOptions(stage: string, path: unknown, options: DatasetOptions): void {

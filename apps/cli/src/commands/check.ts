@@ -2,6 +2,7 @@ import { stringifyJson } from '@maskline/core';
 import { checkDataset, type CheckReport } from '@maskline/datasets';
 import { Command } from 'commander';
 import { describeFindings } from '../output/findings.js';
+import { withOpeningProgress } from '../output/opening-progress.js';
 import { aligned, counted, print, showNumber } from '../output/terminal.js';
 import { addDataFlags, datasetOptionsOf } from './data-flags.js';
 
@@ -18,7 +19,8 @@ export function checkCommand(): Command {
 }
 
 async function check(path: string, flags: { decode?: boolean; json?: boolean }): Promise<void> {
-  const report = await checkDataset(path, { ...datasetOptionsOf(flags), decode: flags.decode });
+  const options = { ...datasetOptionsOf(flags), decode: flags.decode };
+  const report = await withOpeningProgress((progress) => checkDataset(path, { ...options, ...progress }));
   if (flags.json) print(stringifyJson({ version: 1, ...report }));
   else print(...describeContent(report), ...describeFindings(report.findings), verdict(report));
   if (report.findings.some(({ severity }) => severity === 'error')) process.exitCode = 1;

@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
 
 export interface Progress {
-  advance(): void;
+  advance(by?: number): void;
   stop(): void;
 }
 
@@ -19,5 +19,5 @@ export function startProgress(total: number, unit: string): Progress {
     linewrap: true,
   });
   if (total > 0) bar.start(total, 0);
-  return { advance: () => bar.increment(), stop: () => bar.stop() };
+  return { advance: (by = 1) => bar.increment(by), stop: () => bar.stop() };
 }

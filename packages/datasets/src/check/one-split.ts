@@ -3,7 +3,7 @@ import { decode, readPicture } from '@maskline/pixels';
 import { dataFault } from '../faults.js';
 import { groupBy } from '../file-names.js';
 import { FindingLog, show } from '../findings.js';
-import { forEachIndex } from '../image-files.js';
+import { readAtOnce } from '../many-files.js';
 import type { DatasetOptions } from '../options.js';
 import type { FoundDataset } from '../readers/choose-reader.js';
 import { readSplit } from '../readers/read-split.js';
@@ -70,8 +70,7 @@ async function checkImageFiles(draft: Draft, dataset: OpenDataset, decodes: bool
   const { whiteLevel } = options;
   // Reads end in any order, but findings are logged in the images' order so that the report is always the same.
   const reports = new Array<(() => void)[] | undefined>(dataset.length);
-  await forEachIndex(dataset.length, async (index) => {
-    const { unreadable, unconfirmedTurn } = draft.images[index];
+  await readAtOnce(options, 'images', draft.images, async ({ unreadable, unconfirmedTurn }, index) => {
     if (unreadable) return;
     const { file, imageId, width, height } = dataset.summary(index);
     const warn = (code: string, message: string): void => {

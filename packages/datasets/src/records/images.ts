@@ -5,7 +5,8 @@ import { readPicture } from '@maskline/pixels';
 import { dataFault } from '../faults.js';
 import { imagePath } from '../files.js';
 import { show } from '../findings.js';
-import { completeImages, forEachIndex, rejectFile, setDeclaredSize } from '../image-files.js';
+import { completeImages, rejectFile, setDeclaredSize } from '../image-files.js';
+import { forEachIndex } from '../many-files.js';
 import type { Draft, DraftImage } from '../store/draft.js';
 import { badRecord, type Cells, isMissing, UnreadKeys } from './cells.js';
 
