@@ -35,6 +35,7 @@ __all__ = [
     "contrast",
     "copy_paste",
     "crop",
+    "cutmix",
     "erase",
     "erase_holes",
     "filter_boxes",
@@ -364,16 +365,23 @@ def contrast(
 
 def copy_paste(
     *,
+    source: Literal["partner", "mirror"] | None = None,
     share: float | None = None,
+    max_overlap: float | None = None,
     min_visibility: float | None = None,
     partner: Sequence[Step] | None = None,
     partners: Literal["dataset", "recent"] | None = None,
 ) -> Step:
     """Pastes some of a partner's objects over a sample, where they stand in the partner. They cut the masks beneath
-    them. A partner of another size is first scaled to fit, at the top left.
+    them. A partner of another size is first scaled to fit, at the top left. The sample's mirror image can stand in for
+    it.
 
     Args:
-        share: The chance of each of the partner's objects to be pasted. At least one always is. Default 0.5.
+        source: Whose objects are pasted: a `partner`'s, or those of the sample's own `mirror` image. Default
+            `'partner'`.
+        share: The chance of each of those objects to be pasted. At least one always is. Default 0.5.
+        max_overlap: Pastes only objects whose box covers less than this share of each of the sample's boxes. `share` is
+            then the part of those that is pasted, the least covering first, and that may be none. Default: no limit.
         min_visibility: Drops an instance with less than this share left, after all cuts and pastes so far. Default 0.
         partner: Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default:
             none.
@@ -382,7 +390,9 @@ def copy_paste(
     """
     return step(
         "copyPaste",
+        source=source,
         share=share,
+        maxOverlap=max_overlap,
         minVisibility=min_visibility,
         partner=partner,
         partners=partners,
@@ -419,6 +429,28 @@ def crop(
         ifSmaller=if_smaller,
         fill=fill,
         minVisibility=min_visibility,
+    )
+
+
+def cutmix(
+    *,
+    partner: Sequence[Step] | None = None,
+    partners: Literal["dataset", "recent"] | None = None,
+) -> Step:
+    """Shows a partner through a random rectangle that touches none of the sample's boxes, and adds the instances in it.
+    If no such rectangle is found, or it holds no instance, the sample stays as it is. A partner of another size is
+    first scaled to fit, at the top left.
+
+    Args:
+        partner: Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default:
+            none.
+        partners: Where partners come from: the whole `dataset`, or the `recent` images of this rank, which a loader
+            then decodes only once. Default `'dataset'`.
+    """
+    return step(
+        "cutmix",
+        partner=partner,
+        partners=partners,
     )
 
 
