@@ -34,6 +34,7 @@ const TRANSFORMS: Record<string, () => Transform> = {
   boxesFromMasks: () => geometry.boxesFromMasks(),
   boxSafeCrop: () => geometry.boxSafeCrop({ erosion: 0.2 }),
   centerCrop: () => geometry.centerCrop({ size: 80 }),
+  classRatioCrop: () => geometry.classRatioCrop({ size: 64 }),
   crop: () => geometry.crop({ size: 80 }),
   filterBoxes: () => geometry.filterBoxes({ minArea: 900 }),
   fiveCrop: () => geometry.fiveCrop({ size: 64 }),

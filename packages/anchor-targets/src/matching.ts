@@ -13,6 +13,7 @@ export interface TargetBox {
   /** xyxy in canvas pixels. */
   readonly box: Box;
   readonly crowd?: boolean;
+  readonly stuff?: boolean;
   /** Named in errors. */
   readonly id?: Id;
 }
@@ -28,7 +29,7 @@ export function float32Box({ box, id }: TargetBox): Box {
 
 /**
  * For each anchor, the index of its instance, `BACKGROUND` or `IGNORED`. Of equal instances the first wins.
- * Crowds match nothing. Only the cells around each box are visited: there is no IoU matrix.
+ * Crowds and stuff match nothing. Only the cells around each box are visited: there is no IoU matrix.
  */
 export function matchAnchors(anchors: Anchors, instances: readonly TargetBox[]): Int32Array {
   const matches = new Int32Array(anchors.count);
@@ -38,12 +39,12 @@ export function matchAnchors(anchors: Anchors, instances: readonly TargetBox[]):
 
 export function writeMatches(anchors: Anchors, instances: readonly TargetBox[], matches: Int32Array): void {
   const boxes = instances.map(float32Box);
-  const objects = [...instances.keys()].filter((index) => !instances[index].crowd);
+  const objects = [...instances.keys()].filter((index) => !instances[index].crowd && !instances[index].stuff);
   matches.fill(BACKGROUND);
   matchByThreshold(anchors, boxes, objects, matches);
   if (anchors.rules.bestAnchor === 'ties') matchBestTies(anchors, boxes, objects, matches);
   if (anchors.rules.bestAnchor === 'first') matchFirstBest(anchors, boxes, objects, matches);
-  instances.forEach(({ crowd }, index) => crowd && ignoreCrowd(anchors, boxes[index], matches));
+  instances.forEach(({ crowd, stuff }, index) => crowd && !stuff && ignoreCrowd(anchors, boxes[index], matches));
 }
 
 function matchByThreshold(anchors: Anchors, boxes: Box[], objects: number[], matches: Int32Array): void {

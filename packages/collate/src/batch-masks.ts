@@ -3,8 +3,13 @@ import type { BatchFormat, Instance, Sample, Size } from '@maskline/core';
 import { fillBox, type Runs, warpRuns } from '@maskline/masks';
 import { maskSize } from './format.js';
 
-/** Each image's masks at the mask stride. At a stride of 1 they have their image's size, not yet the canvas's. */
-export type BatchMasks = () => readonly (readonly Runs[])[];
+type ByImage = readonly (readonly Runs[])[];
+
+export interface BatchMasks {
+  /** Each image's masks at the mask stride. At a stride of 1 they have their image's size, not yet the canvas's. */
+  (): ByImage;
+  unstrided(): ByImage;
+}
 
 const isEmpty = (runs: Runs): boolean => runs.counts.length < 2;
 
@@ -31,12 +36,13 @@ function strided(runs: Runs, stride: number, size: Size): Runs {
 
 /** They are worked out once, when a tensor first asks for them. */
 export function batchMasks(samples: readonly Sample[], format: BatchFormat): BatchMasks {
-  const size = maskSize(format);
+  const [size, stride] = [maskSize(format), format.maskStride];
   const ofImage = (sample: Sample): Runs[] =>
-    sample.instances.map((instance) => {
-      const runs = instance.mask ? fillMask(instance.mask, sample) : filledBox(instance, sample);
-      return format.maskStride === 1 ? runs : strided(runs, format.maskStride, size);
-    });
-  let masks: Runs[][] | undefined;
-  return () => (masks ??= samples.map(ofImage));
+    sample.instances.map((instance) => (instance.mask ? fillMask(instance.mask, sample) : filledBox(instance, sample)));
+  let filled: ByImage | undefined;
+  let shrunk: ByImage | undefined;
+  const unstrided = (): ByImage => (filled ??= samples.map(ofImage));
+  const atStride = (): ByImage =>
+    stride === 1 ? unstrided() : (shrunk ??= unstrided().map((all) => all.map((runs) => strided(runs, stride, size))));
+  return Object.assign(atStride, { unstrided });
 }

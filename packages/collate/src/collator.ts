@@ -1,15 +1,18 @@
-import { type Batch, type Collator, count, keepInstances, MasklineError, type Sample, settle } from '@maskline/core';
+import { type Batch, type Collator, count, MasklineError, type Sample, settle } from '@maskline/core';
+import { withoutVoid } from '@maskline/core/plugin';
 import { batchMasks } from './batch-masks.js';
 import { batchCost, checkBudget } from './budget.js';
 import { compactForm } from './compact.js';
 import { namedFields } from './fields.js';
 import { batchFormat } from './format.js';
 import { runHooks } from './hooks.js';
+import { expectNoClass, expectNotBackground } from './ignore-label.js';
 import { ImageTensors } from './image-tensor.js';
 import { labelTensors } from './label-tensors.js';
 import { maskTensors } from './mask-tensors.js';
 import { optionalTensors } from './optional-tensors.js';
 import { type CollatorOptions, decidingOptions, resolveOptions } from './options.js';
+import { stuffTensor, voidsOf, withoutCrowds } from './stuff.js';
 import { isWrapper, standInFor, wrapperWith } from './wrapped.js';
 
 function timed<T>({ context }: Sample, stage: string, work: () => T): T {
@@ -22,6 +25,7 @@ function timed<T>({ context }: Sample, stage: string, work: () => T): T {
 /** Describes a pipeline's batches. A loader runs it; in a plain stream, use `collate`. */
 export function collator(options: CollatorOptions = {}): Collator {
   const settings = resolveOptions(options);
+  expectNotBackground(settings);
   const { hooks, cacheBytes, crowds, groupByAspect, reducedDecode } = settings;
   const imageTensors = new ImageTensors(settings);
   const own: Collator = {
@@ -32,7 +36,7 @@ export function collator(options: CollatorOptions = {}): Collator {
 
     measure(samples) {
       try {
-        return batchCost(samples, batchFormat(samples, settings), settings);
+        return batchCost(samples.map(withoutVoid), batchFormat(samples, settings), settings);
       } catch {
         // `assemble` refuses these samples for the same reason, unless a wrapper mends them first.
         return { bytes: 0, cause: 'no format', remedy: 'other samples', place: {} };
@@ -51,25 +55,28 @@ export function collator(options: CollatorOptions = {}): Collator {
     async prepare(sample) {
       const standIn = standInFor(own, sample);
       if (standIn) return standIn.prepare(sample);
-      const wanted = crowds === 'drop' ? keepInstances(sample, 'crowd', ({ crowd }) => !crowd) : sample;
+      const wanted = crowds === 'drop' ? withoutCrowds(sample, settings) : sample;
       return imageTensors.prepare(timed(sample, 'masks', () => settle(wanted)));
     },
 
-    async assemble(samples, allocate) {
+    async assemble(prepared, allocate) {
+      const samples = prepared.map(withoutVoid);
       if (samples.length === 0) {
         throw new MasklineError('EMPTY_BATCH', 'a batch needs a sample', { stage: 'collate', kind: 'usage' });
       }
       const [first] = samples;
       const standIn = standInFor(own, first);
-      if (standIn) return standIn.assemble(samples, allocate);
+      if (standIn) return standIn.assemble(prepared, allocate);
+      if (settings.classMap) for (const sample of samples) expectNoClass(settings, sample);
       const format = batchFormat(samples, settings);
       checkBudget(batchCost(samples, format, settings), settings.maxBytes);
-      const labels = { ...labelTensors(samples, format), ...namedFields(samples, format) };
-      const images = await imageTensors.assemble(samples, format, allocate);
-      const materials = { samples, format, allocate, masks: batchMasks(samples, format) };
+      const labels = { ...labelTensors(samples, format), ...stuffTensor(samples), ...namedFields(samples, format) };
+      const images = await imageTensors.assemble(prepared, format, allocate);
+      const materials = { samples, voids: prepared.map(voidsOf), format, allocate, masks: batchMasks(samples, format) };
       const masks = timed(first, 'masks', () => maskTensors(materials.masks, format, settings.masks, allocate));
       const optional = timed(first, 'masks', () => optionalTensors(materials, settings));
-      const hooked = (): Batch['extra'] => runHooks(hooks, samples, format, allocate, Object.keys(optional));
+      const taken = [...Object.keys(optional), ...(labels.stuff ? ['stuff'] : [])];
+      const hooked = (): Batch['extra'] => runHooks(hooks, samples, format, allocate, taken);
       const extra = hooks.length > 0 ? timed(first, 'hooks', hooked) : {};
       return { images, ...labels, ...masks, ...optional, extra, format };
     },

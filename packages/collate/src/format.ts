@@ -36,7 +36,9 @@ export function batchFormat(samples: readonly Sample[], settings: Settings): Bat
     if (!onlyReorders) refuse('NORMALIZED_BYTES', reason, samples[0]);
     normalized = false;
   }
-  return { canvas: canvasFor(samples, settings), layout, boxes, labels, maskStride, normalization, normalized };
+  const canvas = canvasFor(samples, settings);
+  const ofClassMap = settings.classMap && { ignoreLabel: settings.ignoreLabel };
+  return { canvas, layout, boxes, labels, maskStride, ...ofClassMap, normalization, normalized };
 }
 
 export function imageType(format: BatchFormat, { dtype }: Settings): 'float32' | 'uint8' {

@@ -2,6 +2,7 @@
 // default, and a field in `BatchData` and in Python's.
 import type { Allocate, BatchData, BatchFormat, Sample } from '@maskline/core';
 import type { BatchMasks } from './batch-masks.js';
+import { classMap } from './class-map.js';
 import { maskSize } from './format.js';
 import { instanceMap } from './instance-map.js';
 import { OPTIONAL_NAMES, type Settings } from './options.js';
@@ -9,7 +10,9 @@ import { OPTIONAL_NAMES, type Settings } from './options.js';
 type OptionalName = (typeof OPTIONAL_NAMES)[number];
 
 interface Materials {
+  /** Without their void. */
   readonly samples: readonly Sample[];
+  readonly voids: readonly Sample['instances'][];
   readonly format: BatchFormat;
   readonly allocate: Allocate;
   readonly masks: BatchMasks;
@@ -17,7 +20,7 @@ interface Materials {
 
 interface OptionalTensor<Name extends OptionalName> {
   bytes(samples: readonly Sample[], format: BatchFormat): number;
-  make(materials: Materials): BatchData[Name];
+  make(materials: Materials, settings: Settings): BatchData[Name];
 }
 
 function mapBytes(samples: readonly Sample[], format: BatchFormat): number {
@@ -30,6 +33,7 @@ const TENSORS: { readonly [Name in OptionalName]: OptionalTensor<Name> } = {
     bytes: mapBytes,
     make: ({ masks, format, allocate }) => instanceMap(masks(), maskSize(format), allocate),
   },
+  classMap: { bytes: mapBytes, make: (materials, { ignoreLabel }) => classMap(materials, ignoreLabel) },
 };
 
 const chosen = (settings: Settings): OptionalName[] => OPTIONAL_NAMES.filter((name) => settings[name]);
@@ -39,5 +43,5 @@ export function optionalBytes(samples: readonly Sample[], format: BatchFormat, s
 }
 
 export function optionalTensors(materials: Materials, settings: Settings): Pick<BatchData, OptionalName> {
-  return Object.fromEntries(chosen(settings).map((name) => [name, TENSORS[name].make(materials)]));
+  return Object.fromEntries(chosen(settings).map((name) => [name, TENSORS[name].make(materials, settings)]));
 }

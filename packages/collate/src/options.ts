@@ -2,7 +2,7 @@ import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } f
 import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
 
 /** Options that each add the tensor of their name. */
-export const OPTIONAL_NAMES = ['instanceMap'] as const;
+export const OPTIONAL_NAMES = ['instanceMap', 'classMap'] as const;
 
 export interface CollatorOptions {
   /** The canvas is the batch's largest height and width, rounded up to a multiple of this. Default 1. */
@@ -21,6 +21,10 @@ export interface CollatorOptions {
   readonly maskStride?: number;
   /** Adds `batch.instanceMap`, one map an image of which instance lies where. Default false. */
   readonly instanceMap?: boolean;
+  /** Adds `batch.classMap`, one map an image of each pixel's label. Default false. */
+  readonly classMap?: boolean;
+  /** The class map's value for padding, fill, void and crowds. No class may have it. Default -100, as in torch's losses. */
+  readonly ignoreLabel?: number;
   /** Default `xyxy`. */
   readonly boxes?: BatchFormat['boxes'];
   /** Default `index`. */
@@ -54,6 +58,8 @@ export const COLLATOR_DEFAULTS: Settings = {
   masks: 'none',
   maskStride: 1,
   instanceMap: false,
+  classMap: false,
+  ignoreLabel: -100,
   boxes: 'xyxy',
   labels: 'index',
   crowds: 'keep',
@@ -93,6 +99,7 @@ export function resolveOptions(options: CollatorOptions): Settings {
   expectInteger('collate', 'maskStride', settings.maskStride, 1);
   expectOneOf('collate', 'boxes', settings.boxes, BOX_FORMATS);
   expectOneOf('collate', 'labels', settings.labels, ['index', 'from-one', 'id']);
+  expectInteger('collate', 'ignoreLabel', settings.ignoreLabel, -(2 ** 31), 2 ** 31 - 1);
   expectOneOf('collate', 'crowds', settings.crowds, ['keep', 'drop']);
   expectInteger('collate', 'maxBytes', settings.maxBytes, 1, LARGEST_BUDGET);
   expectInteger('collate', 'cacheBytes', settings.cacheBytes, 0);

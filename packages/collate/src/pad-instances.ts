@@ -10,6 +10,7 @@ export interface PaddedInstances {
   readonly labels: Tensor<'int32'>;
   /** [B,M]. This and the following are padded with 0. */
   readonly crowd: Tensor<'uint8'>;
+  readonly stuff?: Tensor<'uint8'>;
   readonly masks?: Tensor<'uint8'>;
   readonly maskBits?: Tensor<'uint8'>;
   readonly keypoints?: Tensor<'float32'>;
@@ -53,6 +54,7 @@ export function padInstances(batch: BatchData, count?: number): PaddedInstances 
     boxes: pad(batch.boxes, -1),
     labels: pad(batch.labels, -1),
     crowd: pad(batch.crowd, 0),
+    ...(batch.stuff && { stuff: pad(batch.stuff, 0) }),
     ...(masks && { masks: pad(masks, 0) }),
     ...(maskBits && { maskBits: pad(maskBits, 0) }),
     ...(keypoints && { keypoints: pad(keypoints, 0) }),

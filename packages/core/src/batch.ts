@@ -28,6 +28,8 @@ export interface BatchFormat {
   readonly labels: 'index' | 'from-one' | 'id';
   /** Masks are ceil(side / stride), and pixel i covers canvas pixels from i x stride to (i + 1) x stride. */
   readonly maskStride: number;
+  /** With a class map: its value where there is nothing to learn. */
+  readonly ignoreLabel?: number;
   /** The pipeline's, if it has one. Its channel order always holds. */
   readonly normalization?: Normalization;
   /** Whether mean and std are applied. False if there are none, or if they were deferred to the consumer. */
@@ -54,6 +56,8 @@ export interface BatchData {
   readonly labels: Tensor<'int32'>;
   /** [N]: 1 for a crowd. */
   readonly crowd: Tensor<'uint8'>;
+  /** [N], if the dataset has stuff: 1 for a region, whose box is no detector's target. */
+  readonly stuff?: Tensor<'uint8'>;
   /** [N,H,W]: 0 or 1. */
   readonly masks?: Tensor<'uint8'>;
   /** [N,H,ceil(W/8)], lowest bit first. */
@@ -64,6 +68,11 @@ export interface BatchData {
   readonly maskOffsets?: Tensor<'int32'>;
   /** [B,H,W] at the mask stride: 0 for none, or k for the image's k-th instance. Of two masks, the smaller wins. */
   readonly instanceMap?: Tensor<'int32'>;
+  /**
+   * [B,H,W] at the mask stride: the label of the segment there. Padding, fill, void and crowds are `format.ignoreLabel`.
+   * So are pixels of no segment, except that `labels: 'from-one'` makes them 0.
+   */
+  readonly classMap?: Tensor<'int32'>;
   /** [N,K,3]: x and y in continuous canvas coordinates, and the visibility flag. */
   readonly keypoints?: Tensor<'float32'>;
   /** What the collator's hooks added. */

@@ -1,5 +1,6 @@
+import type { Mesh } from '@maskline/masks';
 import type { ErrorPlace } from './errors.js';
-import { IDENTITY, type Matrix } from './geometry.js';
+import { IDENTITY, type Matrix, type Size } from './geometry.js';
 import type { Stencil } from './mask.js';
 import { canvasOutline, type Outline } from './outline.js';
 import type { Picture } from './picture.js';
@@ -36,6 +37,25 @@ interface LayerBase {
   readonly alpha?: Stencil;
   /** From 0 to 1. Default 1. */
   readonly opacity?: number;
+  /**
+   * What a class map makes of it. `fill` is ignored, as a fill layer is by default. An `overlay` leaves what lies
+   * beneath it labelled as it was.
+   */
+  readonly role?: 'fill' | 'overlay';
+}
+
+/** The layers that a picture was rendered from, without their pixels. With no parts, all of it is image. */
+export interface Footprint extends Size {
+  readonly parts?: readonly FootprintPart[];
+  /** The warp that followed. */
+  readonly mesh?: Mesh;
+}
+
+/** A group if it has `parts`, a picture if it has that, and else a fill. */
+export interface FootprintPart extends Pick<LayerBase, 'clip' | 'alpha'> {
+  readonly opaque: boolean;
+  readonly parts?: readonly FootprintPart[];
+  readonly picture?: { readonly matrix: Matrix; readonly footprint: Footprint };
 }
 
 export interface PictureLayer extends LayerBase {
@@ -48,6 +68,8 @@ export interface PictureLayer extends LayerBase {
   readonly antialias: boolean;
   /** The image that the picture belongs to, for errors. In a mix it may be a partner. */
   readonly origin?: ErrorPlace;
+  /** For a picture that was rendered, so that the fill in it stays known as fill. */
+  readonly footprint?: Footprint;
 }
 
 export interface FillLayer extends LayerBase {

@@ -3,7 +3,7 @@ import { countDrop } from './drops.js';
 import { argumentError, type ErrorPlace, isArgumentError, locateError, MasklineError } from './errors.js';
 import { IDENTITY } from './geometry.js';
 import type { Id } from './ids.js';
-import { createInstance, type Instance, type InstanceInput } from './instance.js';
+import { createInstance, type Instance, type InstanceInput, isVoid } from './instance.js';
 import { type ColorChange, pictureLayer } from './layer.js';
 import type { Sample } from './model.js';
 import { canvasOutline } from './outline.js';
@@ -63,14 +63,25 @@ export function addInstances(sample: Sample, inputs: readonly InstanceInput[]): 
   }
 }
 
-/** Keeps the instances that pass, and counts the others as dropped for this reason. */
+/** Keeps the instances that pass, and counts the others as dropped for this reason. Void stays, unasked. */
 export function keepInstances(sample: Sample, reason: string, keep: (instance: Instance) => boolean): Sample {
   const instances: Instance[] = [];
   for (const instance of sample.instances) {
-    if (keep(instance)) instances.push(instance);
+    if (isVoid(instance) || keep(instance)) instances.push(instance);
     else countDrop(sample.context.tally, instance, reason);
   }
   return instances.length === sample.instances.length ? sample : { ...sample, instances };
+}
+
+/** As `keepInstances`, for a test of boxes or visibility. Stuff stays, since dropping it would leave a hole in a map. */
+export function keepThings(sample: Sample, reason: string, keep: (instance: Instance) => boolean): Sample {
+  return keepInstances(sample, reason, (instance) => instance.stuff === true || keep(instance));
+}
+
+/** For whoever lists a sample's instances. */
+export function withoutVoid(sample: Sample): Sample {
+  const { instances } = sample;
+  return instances.some(isVoid) ? { ...sample, instances: instances.filter((each) => !isVoid(each)) } : sample;
 }
 
 /** A sample's file and id, for an error's details. */

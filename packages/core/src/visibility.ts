@@ -12,9 +12,10 @@ const isSlanted = (m: Matrix): boolean => (m[0] !== 0 && m[1] !== 0) || (m[3] !=
  * warp makes that box larger than the object, so there the mask decides: if it is whole, nothing was cut, and a box
  * that follows the mask is measured as its extent.
  */
-export function shareLeft({ mask, boxFromMask }: Instance, ofCorners: number, movement: Movement): number {
+export function shareLeft({ mask, boxFromMask, stuff }: Instance, ofCorners: number, movement: Movement): number {
   const { matrix, from, size } = movement;
-  if (ofCorners === 1 || !mask || (matrix && !isSlanted(matrix) && !isSlanted(mask.matrix))) return ofCorners;
+  // No filter goes by the visibility of stuff, so its large masks are not walked.
+  if (ofCorners === 1 || !mask || stuff || (matrix && !isSlanted(matrix) && !isSlanted(mask.matrix))) return ofCorners;
   const centers = movedCenters(mask, movement);
   if (!centers) return ofCorners;
   const [x1, y1, x2, y2] = centers;

@@ -15,7 +15,7 @@ export interface BoxSafeCropOptions extends VisibilityOptions {
 
 /**
  * Cuts each side at a random place between the image's edge and the boxes, crowds' included, as Albumentations'
- * BBoxSafeRandomCrop does. Follow it with `resize` for a fixed size.
+ * BBoxSafeRandomCrop does. Stuff may be cut. Follow it with `resize` for a fixed size.
  */
 export function boxSafeCrop(options: BoxSafeCropOptions = {}): Transform {
   const name = 'boxSafeCrop';
@@ -26,7 +26,7 @@ export function boxSafeCrop(options: BoxSafeCropOptions = {}): Transform {
 
   return transform(name, (input, random) => {
     const sample = withTightBoxes(input);
-    const boxes = sample.instances.map(({ box }) => box).filter((box) => boxArea(box) > 0);
+    const boxes = sample.instances.filter(({ box, stuff }) => !stuff && boxArea(box) > 0).map(({ box }) => box);
     if (boxes.length === 0 || erosion === 1) return cut(sample, smallerRegion(sample, erosion, random));
     const kept = boxes.length === 1 ? boxes[0] : erode(boxes.reduce(union), erosion);
     return cut(sample, regionAround(kept, sample, random));

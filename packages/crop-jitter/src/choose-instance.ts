@@ -40,8 +40,10 @@ export function instanceChooser(
 
   return (sample, random) => {
     const byLabel = weightsByLabel(sample.context);
-    const weights = sample.instances.map(({ crowd, label, visibility }) =>
-      crowd ? 0 : visibility * (byLabel ? (byLabel[label] ?? 0) : 1),
+    // In a dataset with things, the crop is for those.
+    const takesStuff = names ?? (sample.context.dataset?.categories ?? sample.instances).every(({ stuff }) => stuff);
+    const weights = sample.instances.map(({ crowd, stuff, label, visibility }) =>
+      crowd || (stuff && !takesStuff) ? 0 : visibility * (byLabel ? (byLabel[label] ?? 0) : 1),
     );
     while (weights.some((weight) => weight > 0)) {
       const index = drawWeighted(weights, random);

@@ -1,5 +1,5 @@
-import { type Box, keepInstances, settle, type Transform, transform } from '@maskline/core';
-import { boxArea, expectBetween, expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
+import { type Box, settle, type Transform, transform } from '@maskline/core';
+import { boxArea, expectBetween, expectNoOtherOptions, keepThings, optionsOf } from '@maskline/core/plugin';
 import { visibilityFilter, type VisibilityOptions } from './visibility.js';
 
 /** A box exactly at a bound stays. */
@@ -19,7 +19,7 @@ const shorterSide = ([x1, y1, x2, y2]: Box): number => Math.min(x2 - x1, y2 - y1
 
 const aspect = (box: Box): number => boxArea(box) / shorterSide(box) ** 2;
 
-/** Drops instances whose box is too small (`small-box`), thin (`thin-box`) or cut (`low-visibility`). */
+/** Drops instances whose box is too small (`small-box`), thin (`thin-box`) or cut (`low-visibility`). Stuff stays. */
 export function filterBoxes(options: FilterBoxesOptions): Transform {
   const name = 'filterBoxes';
   const {
@@ -37,7 +37,7 @@ export function filterBoxes(options: FilterBoxesOptions): Transform {
   const isLarge = (box: Box): boolean => shorterSide(box) >= minSide - TOLERANCE && boxArea(box) >= minArea - TOLERANCE;
 
   return transform(name, (sample) => {
-    const large = keepInstances(settle(sample), 'small-box', ({ box }) => isLarge(box));
-    return keepVisible(keepInstances(large, 'thin-box', ({ box }) => aspect(box) <= maxAspect + TOLERANCE));
+    const large = keepThings(settle(sample), 'small-box', ({ box }) => isLarge(box));
+    return keepVisible(keepThings(large, 'thin-box', ({ box }) => aspect(box) <= maxAspect + TOLERANCE));
   });
 }

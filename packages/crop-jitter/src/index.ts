@@ -2,6 +2,7 @@ export { affine, type AffineOptions } from './affine.js';
 export { boxesFromMasks } from './boxes-from-masks.js';
 export { boxSafeCrop, type BoxSafeCropOptions } from './box-safe-crop.js';
 export { centerCrop, type CenterCropOptions } from './center-crop.js';
+export { classRatioCrop, type ClassRatioCropOptions } from './class-ratio-crop.js';
 export { crop, type CropOptions } from './crop.js';
 export { filterBoxes, type FilterBoxesOptions } from './filter-boxes.js';
 export { fiveCrop, type FiveCropOptions, tenCrop } from './five-crop.js';

@@ -8,7 +8,7 @@ import { regionShowing } from './region-showing.js';
 export interface InstanceCropOptions extends CutOptions {
   /** The crop's size in pixels. Required. */
   readonly size: SizeOption;
-  /** The names of the classes to choose from. Default: all. */
+  /** The names of the classes to choose from. Default: all things, or all stuff if the dataset has only that. */
   readonly classes?: readonly string[];
   /**
    * An instance's chance is divided by the dataset's count of its class to this power: at 1, one of a class that is ten

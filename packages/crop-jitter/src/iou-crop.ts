@@ -1,6 +1,6 @@
-import { type Box, keepInstances, type Random, type Size, type Transform, transform } from '@maskline/core';
+import { type Box, type Random, type Size, type Transform, transform } from '@maskline/core';
 import { badOption, boxArea, expectBetween, expectInteger, expectNoOtherOptions } from '@maskline/core/plugin';
-import { expectRange, optionsOf } from '@maskline/core/plugin';
+import { expectRange, keepThings, optionsOf } from '@maskline/core/plugin';
 import { cutter, type Region } from './cutter.js';
 import { withTightBoxes } from './tight-boxes.js';
 import type { VisibilityOptions } from './visibility.js';
@@ -22,7 +22,7 @@ const ROUNDS = 20;
 
 /**
  * SSD's crop. It keeps the instances whose box centre is inside, and at least one of them is not a crowd.
- * A sample with no such instance passes uncropped.
+ * A sample with no such instance passes uncropped. Stuff is only cut.
  */
 export function iouCrop(options: IouCropOptions = {}): Transform {
   const name = 'iouCrop';
@@ -47,14 +47,14 @@ export function iouCrop(options: IouCropOptions = {}): Transform {
 
   return transform(name, (input, random) => {
     const sample = withTightBoxes(input);
-    const objects = sample.instances.filter(({ crowd }) => !crowd);
+    const objects = sample.instances.filter(({ crowd, stuff }) => !crowd && !stuff);
     for (let round = 0; round < ROUNDS && objects.length > 0; round++) {
       const threshold = random.pick(thresholds);
       if (threshold === 1) break;
       for (let trial = 0; trial < trials; trial++) {
         const region = drawRegion(sample, random);
         if (region && objects.some(({ box }) => holdsCenter(region, box) && iou(region, box) >= threshold)) {
-          const centered = keepInstances(sample, 'center-outside', ({ box }) => holdsCenter(region, box));
+          const centered = keepThings(sample, 'center-outside', ({ box }) => holdsCenter(region, box));
           return cut(centered, region);
         }
       }

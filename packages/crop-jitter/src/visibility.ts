@@ -1,5 +1,5 @@
-import { keepInstances, type Sample, settle } from '@maskline/core';
-import { expectBetween } from '@maskline/core/plugin';
+import { type Sample, settle } from '@maskline/core';
+import { expectBetween, keepThings } from '@maskline/core/plugin';
 
 export interface VisibilityOptions {
   /** Drops an instance with less than this share of its box left, after all cuts so far. From 0 to 1. Default 0. */
@@ -14,5 +14,5 @@ export function visibilityFilter(stage: string, minVisibility = 0): (sample: Sam
   expectBetween(stage, 'minVisibility', minVisibility, 0, 1);
   if (minVisibility === 0) return (sample) => sample;
   return (sample) =>
-    keepInstances(settle(sample), 'low-visibility', ({ visibility }) => visibility >= minVisibility - TOLERANCE);
+    keepThings(settle(sample), 'low-visibility', ({ visibility }) => visibility >= minVisibility - TOLERANCE);
 }

@@ -7,7 +7,7 @@ export { iou, iouMatrix } from './iou.js';
 export { polygonExtent, runsArea, runsBox } from './measure.js';
 export { createMesh } from './mesh.js';
 export type { Mesh, PointMap } from './mesh.js';
-export { paintBits, paintBytes } from './paint.js';
+export { paintBits, paintBytes, paintValues } from './paint.js';
 export { fillPolygons } from './polygons.js';
 export { rectangleCorners, smallestRectangle } from './rectangle.js';
 export { remapRuns } from './remap.js';

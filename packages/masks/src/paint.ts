@@ -11,17 +11,24 @@ const openScratch = new Scratch();
 /** Writes 1 on the foreground of zeroed, row-major memory, and touches nothing else. */
 export function paintBytes(runs: Runs, out: Uint8Array, rowStride: number): void {
   expectRoom(runs, out, rowStride, runs.width);
-  paintRows(runs, out, rowStride, false);
+  paintRows(runs, out, rowStride, 'bytes');
 }
 
 /** As `paintBytes`, with eight pixels in a byte, lowest bit first. */
 export function paintBits(runs: Runs, out: Uint8Array, rowBytes: number): void {
   expectRoom(runs, out, rowBytes, Math.ceil(runs.width / 8));
-  paintRows(runs, out, rowBytes, true);
+  paintRows(runs, out, rowBytes, 'bits');
+}
+
+/** Writes `value` on the foreground of a row-major map, and touches nothing else. */
+export function paintValues(runs: Runs, out: Int32Array, rowStride: number, value: number): void {
+  const bytes = new Uint8Array(out.buffer, out.byteOffset, out.byteLength);
+  expectRoom(runs, bytes, 4 * rowStride, 4 * runs.width);
+  paintRows(runs, bytes, 4 * rowStride, value);
 }
 
 /** Along a row, the upright sides of the outline open and close spans in turn. */
-function paintRows(runs: Runs, out: Uint8Array, stride: number, packed: boolean): void {
+function paintRows(runs: Runs, out: Uint8Array, stride: number, ink: 'bytes' | 'bits' | number): void {
   const { values, length } = findSides(splitColumns(runs));
   // One more than the x at which each row's span opened. Every span closes, so this is all zeros between calls.
   const opened = openScratch.reserve(runs.height);
@@ -33,10 +40,15 @@ function paintRows(runs: Runs, out: Uint8Array, stride: number, packed: boolean)
       const start = opened[row] - 1;
       opened[row] = start < 0 ? x + 1 : 0;
       if (start < 0) continue;
-      if (packed) setBits(out, view, row * stride, start, x);
+      if (typeof ink === 'number') setValues(view, row * stride + 4 * start, row * stride + 4 * x, ink);
+      else if (ink === 'bits') setBits(out, view, row * stride, start, x);
       else setOnes(view, row * stride + start, row * stride + x);
     }
   }
+}
+
+function setValues(view: DataView, start: number, end: number, value: number): void {
+  for (let index = start; index < end; index += 4) view.setInt32(index, value, true);
 }
 
 function setOnes(view: DataView, start: number, end: number): void {

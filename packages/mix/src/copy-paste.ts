@@ -1,7 +1,7 @@
-import { fillMask, keepInstances, mirrorX, place, settle, transform } from '@maskline/core';
+import { fillMask, mirrorX, place, settle, transform } from '@maskline/core';
 import type { Box, GroupLayer, Instance, Random, Sample, Transform } from '@maskline/core';
 import { canvasOutline, expectBetween, expectNoOtherOptions, hideKeypoints, occlude } from '@maskline/core/plugin';
-import { badOption, expectOneOf, optionsOf } from '@maskline/core/plugin';
+import { badOption, expectOneOf, keepThings, optionsOf } from '@maskline/core/plugin';
 import { indexRuns } from '@maskline/masks';
 import { combine, placeBare, scaleToFit } from './compose.js';
 import { shareCovered } from './overlap.js';
@@ -24,8 +24,8 @@ export interface CopyPasteOptions extends PartnerOptions {
 /** Scaling leaves float error in a share, which must not drop an instance that is exactly at the bound. */
 const TOLERANCE = 1e-9;
 
-/** A crowd's mask is too rough to cut along, and a bare box has no outline at all. */
-const canBePasted = ({ mask, crowd }: Instance): boolean => mask !== undefined && !crowd;
+/** A crowd's mask is too rough to cut along, a bare box has no outline at all, and stuff is no object. */
+const canBePasted = ({ mask, crowd, stuff }: Instance): boolean => mask !== undefined && !crowd && !stuff;
 
 /**
  * Pastes some of a partner's objects over a sample, where they stand in the partner. They cut the masks beneath them.
@@ -57,7 +57,7 @@ export function copyPaste(options: CopyPasteOptions = {}): Transform {
     const donor = settle(maxOverlap === undefined ? moved : leastCovering(moved, sample, maxOverlap, share));
     if (donor.instances.length === 0 && maxOverlap !== undefined) return sample;
     const visible = (part: Sample): Sample =>
-      keepInstances(part, 'low-visibility', ({ visibility }) => visibility >= minVisibility - TOLERANCE);
+      keepThings(part, 'low-visibility', ({ visibility }) => visibility >= minVisibility - TOLERANCE);
     // The donor is filtered first, so that no object is pasted without its label.
     return visible(paste(visible(donor), settle(sample)));
   });
@@ -75,7 +75,7 @@ function roundToEven(value: number): number {
 
 function leastCovering(donor: Sample, sample: Sample, maxOverlap: number, share: number): Sample {
   const overlapOf = (cover: Box): number =>
-    sample.instances.reduce((most, { box }) => Math.max(most, shareCovered(box, cover)), 0);
+    sample.instances.reduce((most, { box, stuff }) => (stuff ? most : Math.max(most, shareCovered(box, cover))), 0);
   const clear = donor.instances
     .map((instance) => ({ instance, overlap: overlapOf(instance.box) }))
     .filter(({ overlap }) => overlap < maxOverlap)

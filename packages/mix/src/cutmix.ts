@@ -1,5 +1,5 @@
 import { type Box, type Random, settle, type Size, transform, type Transform } from '@maskline/core';
-import { expectNoOtherOptions, optionsOf } from '@maskline/core/plugin';
+import { expectNoOtherOptions, isVoid, occlude, optionsOf } from '@maskline/core/plugin';
 import { combine, placeBare, scaleToFit } from './compose.js';
 import { shareCovered } from './overlap.js';
 import { partnerDrawer, type PartnerOptions } from './partner.js';
@@ -22,7 +22,7 @@ function drawRectangle({ width, height }: Size, random: Random): Box {
 
 /**
  * Shows a partner through a random rectangle that touches none of the sample's boxes, and adds the instances in it.
- * If no such rectangle is found, or it holds no instance, the sample stays as it is.
+ * If no such rectangle is found, or it holds no instance, the sample stays as it is. Stuff is no obstacle, and is cut.
  * A partner of another size is first scaled to fit, at the top left.
  */
 export function cutmix(options: CutmixOptions = {}): Transform {
@@ -32,14 +32,19 @@ export function cutmix(options: CutmixOptions = {}): Transform {
 
   return transform('cutmix', async (given, random) => {
     const sample = settle(given);
+    const things = sample.instances.filter(({ stuff }) => !stuff);
     const free = Array.from({ length: TRIALS }, () => drawRectangle(sample, random)).find(
-      (cut) => cut[2] > cut[0] && cut[3] > cut[1] && sample.instances.every(({ box }) => shareCovered(box, cut) === 0),
+      (cut) => cut[2] > cut[0] && cut[3] > cut[1] && things.every(({ box }) => shareCovered(box, cut) === 0),
     );
     const drawn = free && (await drawPartner(sample, random));
     if (!drawn) return sample;
     const [left, top, right, bottom] = free;
-    const patch = placeBare(scaleToFit(drawn, sample), -left, -top, { width: right - left, height: bottom - top });
+    const fitted = scaleToFit(drawn, sample);
+    const patch = placeBare(fitted, -left, -top, { width: right - left, height: bottom - top });
     const over = settle(placeBare(patch, left, top, sample));
-    return over.instances.length > 0 ? combine([sample, over], [...sample.layers, ...over.layers]) : sample;
+    if (over.instances.every(isVoid)) return sample;
+    const covered: Box = [left, top, Math.min(right, fitted.width), Math.min(bottom, fitted.height)];
+    const beneath = things.length < sample.instances.length ? occlude(sample, covered) : sample;
+    return combine([beneath, over], [...sample.layers, ...over.layers]);
   });
 }

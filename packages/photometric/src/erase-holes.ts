@@ -58,7 +58,7 @@ export function eraseHoles(options: EraseHolesOptions = {}): Transform {
     }).filter(([left, top, right, bottom]) => left < right && top < bottom);
     if (holes.length === 0) return sample;
     const patches = holes.map((hole) =>
-      patchLayer(sample, hole, paint === 'random-color' ? drawColor(random) : paint, random),
+      patchLayer(sample, hole, paint === 'random-color' ? drawColor(random) : paint, labels, random),
     );
     const erased = { ...sample, layers: [...sample.layers, ...patches] };
     if (labels === 'keep') return erased;

@@ -51,7 +51,7 @@ export function erase(options: EraseOptions = {}): Transform {
   return byChance('erase', probability, (sample, random) => {
     const box = drawRectangle(sample, area, ratio, random);
     if (!box) return sample;
-    const erased = { ...sample, layers: [...sample.layers, patchLayer(sample, box, color, random)] };
+    const erased = { ...sample, layers: [...sample.layers, patchLayer(sample, box, color, labels, random)] };
     return labels === 'cut' ? occlude(erased, box, { reason: 'erased', lowerVisibility }) : erased;
   });
 }

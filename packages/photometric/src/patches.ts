@@ -11,9 +11,16 @@ export function expectLabelChoices(stage: string, labels: unknown, lowerVisibili
 }
 
 /** The layer that paints over a rectangle of whole pixels. */
-export function patchLayer(sample: Sample, box: Box, fill: Color | 'noise', random: Random): Layer {
-  if (fill === 'noise') return noiseLayer(box, random, antialiasOf(sample));
-  return { kind: 'fill', color: fill, clip: boxOutline(box), colors: [] };
+export function patchLayer(
+  sample: Sample,
+  box: Box,
+  fill: Color | 'noise',
+  labels: 'cut' | 'keep',
+  random: Random,
+): Layer {
+  const role = labels === 'cut' ? 'fill' : 'overlay';
+  if (fill === 'noise') return { ...noiseLayer(box, random, antialiasOf(sample)), role };
+  return { kind: 'fill', color: fill, clip: boxOutline(box), colors: [], role };
 }
 
 function noiseLayer(box: Box, random: Random, antialias: boolean): Layer {

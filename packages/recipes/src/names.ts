@@ -9,6 +9,7 @@ export const RECIPE_NAMES = [
   'detr',
   'yolo',
   'rt-detr',
+  'semantic',
 ] as const;
 
 export type RecipeName = (typeof RECIPE_NAMES)[number];

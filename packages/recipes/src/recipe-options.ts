@@ -7,6 +7,7 @@ import type multiCrop from './multi-crop.js';
 import type { RecipeName } from './names.js';
 import type retinanet from './retinanet.js';
 import type rtDetr from './rt-detr.js';
+import type semantic from './semantic.js';
 import type ssd from './ssd.js';
 import type yolact from './yolact.js';
 import type yolo from './yolo.js';
@@ -22,6 +23,7 @@ interface Recipes {
   detr: typeof detr;
   yolo: typeof yolo;
   'rt-detr': typeof rtDetr;
+  semantic: typeof semantic;
 }
 
 type Optional<Options> = { readonly [Key in keyof Options]?: Options[Key] | null };

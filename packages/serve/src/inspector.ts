@@ -1,5 +1,6 @@
 import { type Dataset, fillMask, type Sample } from '@maskline/core';
 import { infoOf } from '@maskline/core/engine';
+import { withoutVoid } from '@maskline/core/plugin';
 import { toBitmap } from '@maskline/masks';
 import { render } from '@maskline/pixels';
 import { aboutDataset, type OpenPath, type Step, takeStep } from './described-dataset.js';
@@ -29,7 +30,7 @@ export class Inspector {
     }
     const dataset = held.get(request.key)!;
     if (request.ask === 'counts') return { header: infoOf(dataset)!.classCounts() };
-    const sample = await dataset.get(request.index);
+    const sample = withoutVoid(await dataset.get(request.index));
     if (request.ask === 'record') return { header: recordOf(sample) };
     const { width, height, instances } = sample;
     if (request.ask === 'image') return bytesReply([height, width, 3], [(await render(sample)).data]);
@@ -58,6 +59,7 @@ function recordOf({ source, width, height, instances, keypointCount, fields, fie
     boxes: instances.map(({ box }) => box),
     labels: instances.map(({ label }) => label),
     crowd: instances.map(({ crowd }) => crowd),
+    stuff: instances.map(({ stuff = false }) => stuff),
     hasMask: instances.map(({ mask }) => mask !== undefined),
     keypointCount,
     keypoints: instances.map(({ keypoints = [] }) =>

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import torch
@@ -39,14 +39,48 @@ def to_detr(batch: BatchData, labels: Labels, mean: Sequence[float], std: Sequen
 
 
 def to_mask2former(batch: BatchData, labels: Labels, mean: Sequence[float], std: Sequence[float]) -> dict[str, Any]:
-    if batch.masks is None and batch.mask_bits is None:
-        raise MasklineError("BAD_OPTION", 'Mask2Former needs masks; give the loader masks="dense" or "bits"')
-    targets = [target for _, _, target in _targets(batch, labels)]
-    return {
-        **_pixel_inputs(batch, mean, std),
-        "mask_labels": [target["masks"].float() for target in targets],
-        "class_labels": [target["labels"] for target in targets],
-    }
+    has_masks = batch.masks is not None or batch.mask_bits is not None
+    if not has_masks and batch.class_map is None:
+        advice = 'give the loader masks="dense" or "bits", or collate={"class_map": True} for a mask of each class'
+        raise MasklineError("BAD_OPTION", f"Mask2Former needs masks; {advice}")
+    _expect_no_stride(batch)
+    masks = torch.as_tensor(_dense_masks(batch)) if has_masks else None
+    classes, own_labels = _labels(batch, labels), torch.as_tensor(batch.labels)
+    mask_labels, class_labels = [], []
+    for image, (start, end) in enumerate(pairwise(batch.offsets.tolist())):
+        left_out, joined = _join_classes(batch, start, end, things_too=masks is None)
+        if masks is None:
+            shown = _rows_between(own_labels, start, end, left_out)
+            segments = (torch.as_tensor(batch.class_map)[image] == shown[:, None, None]).float()
+        else:
+            segments = _rows_between(masks, start, end, left_out).float()
+            for index, row in joined.items():
+                segments[row].add_(masks[index]).clamp_(max=1)
+        mask_labels.append(segments)
+        class_labels.append(_rows_between(classes, start, end, left_out))
+    return {**_pixel_inputs(batch, mean, std), "mask_labels": mask_labels, "class_labels": class_labels}
+
+
+def _join_classes(batch: BatchData, start: int, end: int, *, things_too: bool) -> tuple[list[int], dict[int, int]]:
+    """A class of stuff is one segment, also after a mix: the instances to leave out, and the row that some join."""
+    left_out: list[int] = []
+    joined: dict[int, int] = {}
+    row_of_label: dict[int, int] = {}
+    for index in range(start, end):
+        if batch._is_crowd[index]:
+            left_out.append(index)
+        elif things_too or (batch._is_stuff and batch._is_stuff[index]):
+            next_row = index - start - len(left_out)
+            row = row_of_label.setdefault(batch._label_list[index], next_row)
+            if row != next_row:
+                joined[index] = row
+                left_out.append(index)
+    return left_out, joined
+
+
+def is_object(batch: BatchData) -> list[bool]:
+    """For each instance. A detector would learn a crowd, or stuff, as one object."""
+    return [not (crowd or stuff) for crowd, stuff in zip_longest(batch._is_crowd, batch._is_stuff)]
 
 
 def _pixel_inputs(batch: BatchData, mean: Sequence[float], std: Sequence[float]) -> dict[str, Tensor]:
@@ -73,15 +107,15 @@ def _rgb(batch: BatchData, mean: Sequence[float], std: Sequence[float]) -> Tenso
 
 
 def _targets(batch: BatchData, labels: Labels) -> Iterator[tuple[int, int, dict[str, Tensor]]]:
-    """Each image's height, width and instances, without crowds: these models would learn a crowd as one object."""
+    """Each image's height, width and objects."""
     optional = {"masks": _dense_masks(batch), "keypoints": batch.keypoints}
     columns = {"boxes": torch.as_tensor(batch.boxes), "labels": _labels(batch, labels)}
     columns |= {name: torch.as_tensor(values) for name, values in optional.items() if values is not None}
-    offsets = batch.offsets.tolist()
+    offsets, is_wanted = batch.offsets.tolist(), is_object(batch)
     for image, (height, width) in enumerate(batch.sizes.tolist()):
         start, end = offsets[image : image + 2]
-        crowds = [index for index in range(start, end) if batch._is_crowd[index]]
-        target = {name: _rows_between(column, start, end, crowds) for name, column in columns.items()}
+        left_out = [index for index in range(start, end) if not is_wanted[index]]
+        target = {name: _rows_between(column, start, end, left_out) for name, column in columns.items()}
         target["boxes"] = _xyxy(target["boxes"], batch.format.boxes, height, width)
         yield height, width, target
 
@@ -96,10 +130,14 @@ def _rows_between(column: Tensor, start: int, end: int, left_out: Sequence[int])
 def _dense_masks(batch: BatchData) -> Any:
     if batch.mask_runs is not None:
         raise MasklineError("BAD_OPTION", 'models take no masks as runs; give the loader masks="dense" or "none"')
-    has_masks = batch.masks is not None or batch.mask_bits is not None
-    if has_masks and batch.format.mask_stride != 1:
-        raise bad_option("maskStride", "1, since the model takes masks of the image's size", batch.format.mask_stride)
+    if batch.masks is not None or batch.mask_bits is not None:
+        _expect_no_stride(batch)
     return batch.masks if batch.mask_bits is None else unpack_bits(torch.as_tensor(batch.mask_bits), batch.format)
+
+
+def _expect_no_stride(batch: BatchData) -> None:
+    if batch.format.mask_stride != 1:
+        raise bad_option("maskStride", "1, since the model takes masks of the image's size", batch.format.mask_stride)
 
 
 def _labels(batch: BatchData, wanted: Labels) -> Tensor:

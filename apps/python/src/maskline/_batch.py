@@ -37,8 +37,8 @@ class Batch(BatchData):
     def to_torchvision(self, *, labels: Labels = "from-one") -> tuple[list[Tensor], list[dict[str, Tensor]]]:
         """`(images, targets)` for torchvision's detectors.
 
-        Images are RGB from 0 to 1, without padding. Targets have xyxy boxes, int64 labels from 1, and no crowds.
-        Models that torchvision trained on COCO take `labels="id"`.
+        Images are RGB from 0 to 1, without padding. Targets have xyxy boxes, int64 labels from 1, and no crowds
+        or stuff. Models that torchvision trained on COCO take `labels="id"`.
         """
         from ._adapters import to_torchvision
 
@@ -69,13 +69,14 @@ class Batch(BatchData):
         """The keyword arguments of Hugging Face's Mask2Former, without crowds. The options are those of `to_detr`.
 
         They are `pixel_values`, `pixel_mask`, and for each image float32 `mask_labels` [n,H,W] and `class_labels` [n].
+        Each thing has a mask, and so has each class of stuff. With a `class_map` and no masks, every class has one.
         """
         from ._adapters import to_mask2former
 
         return to_mask2former(self, self.format.labels if labels is None else labels, mean, std)
 
     def to_ultralytics(self, *, overlap_mask: bool | None = None) -> dict[str, Any]:
-        """The dict that Ultralytics' trainers take, without crowds. uint8 RGB images are not copied.
+        """The dict that Ultralytics' trainers take, without crowds or stuff. uint8 RGB images are not copied.
 
         `masks` is the instance map if there is one, and else has a mask for each instance; `overlap_mask` insists on
         one or the other. `sem_masks` comes with the instance map.

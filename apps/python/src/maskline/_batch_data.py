@@ -33,6 +33,8 @@ class BatchFormat:
     std: tuple[float, ...] | None
     normalized: bool
     """Whether mean and std are applied."""
+    ignore_label: int | None = None
+    """With a class map: its value where there is nothing to learn."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,6 +79,13 @@ class BatchData:
     """If `imageFields` names `not_exhaustive_category_ids`: each image's, as labels."""
     instance_map: Array | None = None
     """[B,H,W] at the mask stride: 0 for none, or k for the image's k-th instance. Of two masks, the smaller wins."""
+    class_map: Array | None = None
+    """[B,H,W] int32 at the mask stride: each pixel's label, or `format.ignore_label`."""
+    stuff: Array | None = None
+    """[N], if the dataset has stuff: 1 for a region, whose box is no detector's target."""
+    # Copies on the CPU, as `_is_crowd` is. The first is empty if there is no `stuff`.
+    _is_stuff: Sequence[int] = ()
+    _label_list: Sequence[int] = ()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles from 0.1.0 lack these.

@@ -29,6 +29,7 @@ class Record:
         self.category_ids: list[Id] = [categories[label]["id"] for label in read["labels"]]
         self.annotation_ids: list[Id] = read["annotationIds"]
         self.crowd: NDArray[np.bool_] = np.array(read["crowd"], np.bool_)
+        self.stuff: NDArray[np.bool_] = np.array(read["stuff"], np.bool_)
         self.has_mask: NDArray[np.bool_] = np.array(read["hasMask"], np.bool_)
         self.keypoints: NDArray[np.float64] | None = (
             np.array(read["keypoints"], np.float64).reshape(count, points, 3) if points else None

@@ -20,6 +20,8 @@ class Delivery:
 
     header: dict[str, Any]
     is_crowd: list[int]
+    is_stuff: list[int]
+    labels: list[int]
     tensors: Arrays | Upload
 
     def to_batch(self, category_ids: Sequence[Id]) -> Batch:
@@ -45,12 +47,16 @@ class Delivery:
             epoch=header["epoch"],
             step=header["step"],
             _is_crowd=self.is_crowd,
+            _is_stuff=self.is_stuff,
+            _label_list=self.labels,
             _category_ids=category_ids,
         )
 
 
 def receive(uploader: Uploader | None, header: dict[str, Any], arrays: Arrays) -> Delivery:
-    return Delivery(header, arrays["crowd"].tolist(), uploader.start(arrays) if uploader else arrays)
+    is_stuff = arrays["stuff"].tolist() if "stuff" in arrays and "stuff" not in header["extra"] else []
+    is_crowd, labels = arrays["crowd"].tolist(), arrays["labels"].tolist()
+    return Delivery(header, is_crowd, is_stuff, labels, uploader.start(arrays) if uploader else arrays)
 
 
 def _read_format(fields: dict[str, Any]) -> BatchFormat:
@@ -65,4 +71,5 @@ def _read_format(fields: dict[str, Any]) -> BatchFormat:
         mean=tuple(normalization["mean"]) if normalization else None,
         std=tuple(normalization["std"]) if normalization else None,
         normalized=fields["normalized"],
+        ignore_label=fields.get("ignoreLabel"),
     )

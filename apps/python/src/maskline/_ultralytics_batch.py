@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ._adapters import _labels, _rgb, _xyxy
+from ._adapters import _labels, _rgb, _xyxy, is_object
 from ._batch_data import BatchData
 from ._device import as_chw, unpack_bits
 from ._errors import MasklineError
@@ -30,7 +30,7 @@ def to_ultralytics(batch: BatchData, overlap_mask: bool | None) -> dict[str, Any
 
     maps = {}
     instance_map = None if batch.instance_map is None else torch.as_tensor(batch.instance_map)
-    is_wanted = np.logical_not(batch._is_crowd)
+    is_wanted = np.array(is_object(batch), np.bool_)
     if instance_map is not None:
         maps["sem_masks"] = _looked_up(instance_map, classes * _beside(classes, is_wanted), offsets)
     if overlap_mask or (overlap_mask is None and instance_map is not None):

@@ -13,4 +13,5 @@ export { clearBytes, describeBytes, freeBuffer } from './bytes.js';
 export { NAMED_KEYS } from './named-keys.js';
 export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.js';
 export { infoOf } from '../class-counts.js';
+export { imageRuns, renderedLayer } from '../footprint.js';
 export { warpLabels } from '../warp-labels.js';

@@ -1,6 +1,6 @@
-import { expectNotNormalized, MasklineError, pictureLayer, placeOf } from '@maskline/core';
+import { expectNotNormalized, MasklineError, placeOf } from '@maskline/core';
 import type { RawPicture, Sample, Size } from '@maskline/core';
-import { antialiasOf } from '@maskline/core/plugin';
+import { renderedLayer } from '@maskline/core/engine';
 import type { DecodeCache } from '../decode/cache.js';
 import { retrying } from '../system-faults.js';
 import { thread } from '../this-thread.js';
@@ -100,7 +100,7 @@ export async function mapPixels(
   expectNotNormalized(sample);
   const changed = await change(await render(sample));
   checkSameSize(sample, changed);
-  return { ...sample, layers: [{ ...pictureLayer({ ...changed, kind: 'raw' }), antialias: antialiasOf(sample) }] };
+  return { ...sample, layers: [renderedLayer({ ...changed, kind: 'raw' }, sample)] };
 }
 
 function checkSameSize(sample: Sample, changed: (Size & { readonly data?: Uint8Array }) | undefined): void {

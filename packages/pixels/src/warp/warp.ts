@@ -1,6 +1,6 @@
 import type { ColorOption, Sample, Size } from '@maskline/core';
-import { warpLabels } from '@maskline/core/engine';
-import { antialiasOf, expectNoOtherOptions, optionsOf, pictureLayer, toColor } from '@maskline/core/plugin';
+import { renderedLayer, warpLabels } from '@maskline/core/engine';
+import { expectNoOtherOptions, optionsOf, toColor } from '@maskline/core/plugin';
 import type { PointMap } from '@maskline/masks';
 import { render } from '../render/render.js';
 import { thread } from '../this-thread.js';
@@ -28,5 +28,5 @@ export async function warp(
   const color = toColor('warp', 'fill', fill);
   const { moved, mesh } = warpLabels(sample, map, size);
   const picture = thread.remapper.remap(await render(sample), mesh, color);
-  return { ...moved, layers: [{ ...pictureLayer(picture), antialias: antialiasOf(sample) }] };
+  return { ...moved, layers: [renderedLayer(picture, sample, mesh)] };
 }
