@@ -1,6 +1,13 @@
-import { fillMask, type Instance, type Sample, settle, type SizeOption, transform } from '@maskline/core';
-import type { Transform } from '@maskline/core';
-import { boxArea, expectBetween, expectInteger, toSize } from '@maskline/core/plugin';
+import {
+  fillMask,
+  type Instance,
+  type Mask,
+  type Sample,
+  type SizeOption,
+  type Transform,
+  transform,
+} from '@maskline/core';
+import { boxArea, expectBetween, expectInteger, locateError, placeOf, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter, type Region } from './cutter.js';
 import { randomRegion } from './random-crop.js';
 
@@ -29,11 +36,10 @@ export function classRatioCrop(options: ClassRatioCropOptions): Transform {
     let region = randomRegion(sample, wanted, random);
     const hasRoom = sample.width > wanted.width || sample.height > wanted.height;
     if (maxShare === 1 || !hasRoom) return cut(sample, region);
-    const settled = settle(sample);
-    for (let trial = 1; trial < trials && largestShare(settled, region) >= maxShare; trial++) {
+    for (let trial = 1; trial < trials && largestShare(sample, region) >= maxShare; trial++) {
       region = randomRegion(sample, wanted, random);
     }
-    return cut(settled, region);
+    return cut(sample, region);
   });
 }
 
@@ -52,11 +58,12 @@ function largestShare(sample: Sample, region: Region): number {
   return total > 0 ? largest / total : 1;
 }
 
-function areaIn({ left, top, width, height }: Region, { mask, box }: Instance, sample: Sample): number {
+function areaIn({ left, top, width, height }: Region, instance: Instance, sample: Sample): number {
+  const { mask, box } = instance;
   const { min, max } = Math;
   const [right, bottom] = [left + width, top + height];
   if (!mask) return boxArea([max(box[0], left), max(box[1], top), min(box[2], right), min(box[3], bottom)]);
-  const { counts, height: rows } = fillMask(mask, sample);
+  const { counts, height: rows } = filled(mask, instance, sample);
   const shownRows = min(bottom, rows) - top;
   /** The region's pixels that come before a position, down the columns. */
   const before = (position: number): number => {
@@ -71,4 +78,13 @@ function areaIn({ left, top, width, height }: Region, { mask, box }: Instance, s
     if (end > left * rows) area += before(end) - before(start);
   }
   return area;
+}
+
+/** The sample is not settled, since a segment too small to show at this size may show after a later resize. */
+function filled(mask: Mask, { id }: Instance, sample: Sample): ReturnType<typeof fillMask> {
+  try {
+    return fillMask(mask, sample);
+  } catch (error) {
+    throw locateError(error, { ...placeOf(sample), annotationId: id });
+  }
 }

@@ -20,7 +20,8 @@ export function regionColor(label: number): Color {
 /** The name, centred on the pixel that lies deepest in the mask. */
 export function nameInside(name: string, mask: Uint8Array, { width, height }: Size, color: string): string {
   const depths = Uint16Array.from(mask);
-  const at = (x: number, y: number): number => (x < 0 || y < 0 || x >= width || y >= height ? 0 : depths[y * width + x]);
+  const at = (x: number, y: number): number =>
+    x < 0 || y < 0 || x >= width || y >= height ? 0 : depths[y * width + x];
   for (let i = 0; i < depths.length; i++) {
     const [x, y] = [i % width, Math.floor(i / width)];
     if (mask[i]) depths[i] = 1 + Math.min(at(x - 1, y), at(x, y - 1));
