@@ -9,6 +9,8 @@ export interface Job {
   readonly geometry?: string;
   /** The side that RF-DETR trains at. */
   readonly size?: number;
+  /** The chance of each colour change in the `semantic` recipe. */
+  readonly color?: number;
   readonly masks?: 'dense' | 'rle' | 'none';
   /** uint8 output, not normalised. */
   readonly bytes?: boolean;

@@ -86,6 +86,13 @@ export const COMPARISONS: readonly Comparison[] = [
   ...beside('square, boxes only', { geometry: 'square', masks: 'none' }, { 'DALI (CPU)': 2 }),
   ...beside('mosaic, dense masks', dense('mosaic'), { 'tuned OpenCV': 2 }),
   ...beside('16 crops of an image', { geometry: 'crops', masks: 'none' }, { torchvision: 3 }),
+  ...[0.5, 0].map((color) => ({
+    workload: `semantic, class maps${color ? '' : ', no colour'}`,
+    ours: { script: 'maskline_semantic.py', job: { color } },
+    against: 'torchvision',
+    theirs: { script: 'torchvision_semantic.py', job: { color } },
+    ...(color > 0 && { target: 3, charted: true }),
+  })),
   {
     workload: 'from_albumentations, dense masks',
     ours: { script: 'maskline_client.py', job: dense('typical') },

@@ -1,6 +1,6 @@
 import { type Box, fillMask, type Id, type Instance, type Mask, type Sample, settle, type Size } from '@maskline/core';
 import { boxArea, expectInteger, expectNoOtherOptions, expectOneOf, movePoint } from '@maskline/core/plugin';
-import { toCocoKeypoints } from '@maskline/core/plugin';
+import { toCocoKeypoints, withoutVoid } from '@maskline/core/plugin';
 import { fillPolygons, iou, runsArea } from '@maskline/masks';
 import { map, type OperatorFunction } from 'rxjs';
 import { type CocoSegmentation, FORMS, type SegmentationForm, writeSegmentation } from './write-segmentation.js';
@@ -38,13 +38,13 @@ export interface AnnotatedSample {
   readonly annotations: CocoAnnotation[];
 }
 
-/** Settles a sample and writes its instances as COCO annotations, in its current coordinates. */
+/** Settles a sample and writes its instances as COCO annotations, in its current coordinates. Void is left out. */
 export function toCocoAnnotations(sample: Sample, options: ToCocoAnnotationsOptions = {}): CocoAnnotation[] {
   const { form = 'compressed-rle', imageId = sample.source.imageId, firstId, ...unknown } = options;
   expectNoOtherOptions('toCocoAnnotations', unknown);
   expectOneOf('toCocoAnnotations', 'form', form, FORMS);
   if (firstId !== undefined) expectInteger('toCocoAnnotations', 'firstId', firstId, 0);
-  return settle(sample).instances.map((instance, index) => ({
+  return settle(withoutVoid(sample)).instances.map((instance, index) => ({
     id: firstId === undefined ? instance.id : firstId + index,
     image_id: imageId,
     category_id: instance.categoryId,
@@ -62,7 +62,7 @@ export function writeAnnotations(options: WriteAnnotationsOptions = {}): Operato
   expectNoOtherOptions('writeAnnotations', unknown);
   expectOneOf('writeAnnotations', 'form', form, FORMS);
   return map((input) => {
-    const sample = settle(input);
+    const sample = settle(withoutVoid(input));
     return { sample, annotations: toCocoAnnotations(sample, { form }) };
   });
 }

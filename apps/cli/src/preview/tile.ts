@@ -4,10 +4,11 @@ import { createRuns, toBitmap, warpRuns } from '@maskline/masks';
 import { denormalize } from '@maskline/normalize';
 import { render } from '@maskline/pixels';
 import { resize } from '@maskline/resize-chunked';
+import { hatchUnlabelled, nameInside, regionColor } from './regions.js';
 import { FONT_SIZE, svgText } from './svg.js';
 
 /** The batch format that tiles are drawn from, whatever the pipeline's own. */
-export const TILE_FORMAT = { masks: 'rle', maskStride: 1, boxes: 'xyxy', labels: 'index' } as const;
+export const TILE_FORMAT = { masks: 'rle', maskStride: 1, boxes: 'xyxy', labels: 'index', classMap: false } as const;
 
 export const TILE_SIDE = 320;
 
@@ -54,14 +55,23 @@ export async function drawTile(batch: BatchData, image: number, { categories, ma
 
   const [first, end] = batch.offsets.data.subarray(image);
   const [shapes, names]: string[][] = [[], []];
+  const labelled = batch.stuff && new Uint8Array(picture.width * picture.height);
   for (let instance = first; instance < end; instance++) {
     const label = batch.labels.data[instance];
     const category = categories[label] as Category | undefined;
-    const color = COLORS[label % COLORS.length];
+    const isStuff = batch.stuff?.data[instance] === 1;
+    const color = isStuff ? regionColor(label) : COLORS[label % COLORS.length];
     const css = `rgb(${color.join(',')})`;
     const crowd = batch.crowd.data[instance] === 1;
     const [x1, y1, x2, y2] = batch.boxes.data.subarray(4 * instance, 4 * instance + 4).map((v, i) => v * scale[i % 2]);
-    if (masks) paintMask(picture, maskOf(batch, instance, scale, picture), color);
+    if (masks) {
+      const mask = maskOf(batch, instance, scale, picture);
+      paintMask(picture, mask, color);
+      if (labelled) mask.forEach((bit, at) => (labelled[at] |= bit));
+      if (isStuff && instance - first < MOST_NAMED)
+        names.push(nameInside(category?.name ?? `${label}`, mask, picture, css));
+    }
+    if (isStuff) continue;
     const dashes = crowd ? ' stroke-dasharray="4 3"' : '';
     shapes.push(
       `<rect x="${x1}" y="${y1}" width="${x2 - x1}" height="${y2 - y1}" fill="none" stroke="${css}"${dashes}/>`,
@@ -70,6 +80,7 @@ export async function drawTile(batch: BatchData, image: number, { categories, ma
     const name = `${category?.name ?? label}${crowd ? ' (crowd)' : ''}`;
     if (instance - first < MOST_NAMED) names.push(svgText(name, x1 + 2, Math.max(y1 - 3, FONT_SIZE), css, '#111'));
   }
+  if (labelled) hatchUnlabelled(picture, labelled);
   return { picture, marks: [...shapes, ...names].join('') };
 }
 

@@ -31,6 +31,7 @@ __all__ = [
     "brightness_contrast",
     "center_crop",
     "clahe",
+    "class_ratio_crop",
     "color_jitter",
     "contrast",
     "copy_paste",
@@ -214,7 +215,7 @@ def box_safe_crop(
     min_visibility: float | None = None,
 ) -> Step:
     """Cuts each side at a random place between the image's edge and the boxes, crowds' included, as Albumentations'
-    BBoxSafeRandomCrop does. Follow it with `resize` for a fixed size.
+    BBoxSafeRandomCrop does. Stuff may be cut. Follow it with `resize` for a fixed size.
 
     Args:
         erosion: The share of the width and height of the boxes' union that may be cut, half at each side; a lone box
@@ -324,6 +325,40 @@ def clahe(
         columns=columns,
         rows=rows,
         probability=probability,
+    )
+
+
+def class_ratio_crop(
+    size: Size,
+    *,
+    max_share: float | None = None,
+    trials: float | None = None,
+    if_smaller: Literal["pad", "trim", "error"] | None = None,
+    fill: Color | None = None,
+    min_visibility: float | None = None,
+) -> Step:
+    """The crop of semantic segmentation: a random one that shows at least two classes, none of which dominates it.
+    Void, crowds and pixels of no segment are not counted. A smaller image is padded right and below.
+
+    Args:
+        size: The crop's size in pixels. Required.
+        max_share: The largest class must cover less than this share of the crop's labelled pixels. 1 takes any crop.
+            Default 0.75.
+        trials: The most positions to draw. If none is good, the last is taken. Default 10.
+        if_smaller: Where the image does not cover the crop: `pad` with `fill`, `trim` the crop, or `error`. Default
+            `pad`.
+        fill: Default black.
+        min_visibility: Drops an instance with less than this share of its box left, after all cuts so far. From 0 to 1.
+            Default 0.
+    """
+    return step(
+        "classRatioCrop",
+        size=size,
+        maxShare=max_share,
+        trials=trials,
+        ifSmaller=if_smaller,
+        fill=fill,
+        minVisibility=min_visibility,
     )
 
 
@@ -438,8 +473,8 @@ def cutmix(
     partners: Literal["dataset", "recent"] | None = None,
 ) -> Step:
     """Shows a partner through a random rectangle that touches none of the sample's boxes, and adds the instances in it.
-    If no such rectangle is found, or it holds no instance, the sample stays as it is. A partner of another size is
-    first scaled to fit, at the top left.
+    If no such rectangle is found, or it holds no instance, the sample stays as it is. Stuff is no obstacle, and is cut.
+    A partner of another size is first scaled to fit, at the top left.
 
     Args:
         partner: Transforms for each partner before it is mixed in. If they emit several samples, one is drawn. Default:
@@ -531,7 +566,7 @@ def filter_boxes(
     max_aspect: float | None = None,
     min_visibility: float | None = None,
 ) -> Step:
-    """Drops instances whose box is too small (`small-box`), thin (`thin-box`) or cut (`low-visibility`).
+    """Drops instances whose box is too small (`small-box`), thin (`thin-box`) or cut (`low-visibility`). Stuff stays.
 
     Args:
         min_side: The least width and height, in pixels. Default 0.
@@ -770,7 +805,8 @@ def instance_crop(
 
     Args:
         size: The crop's size in pixels. Required.
-        classes: The names of the classes to choose from. Default: all.
+        classes: The names of the classes to choose from. Default: all things, or all stuff if the dataset has only
+            that.
         rarity: An instance's chance is divided by the dataset's count of its class to this power: at 1, one of a class
             that is ten times rarer is ten times as likely. From 0 to 10. Default 0.
         jitter: From 0, which centres the instance as far as the image allows, to 1, which puts it anywhere. Default 1.
@@ -804,7 +840,7 @@ def iou_crop(
     min_visibility: float | None = None,
 ) -> Step:
     """SSD's crop. It keeps the instances whose box centre is inside, and at least one of them is not a crowd. A sample
-    with no such instance passes uncropped.
+    with no such instance passes uncropped. Stuff is only cut.
 
     Args:
         thresholds: One is drawn, and some object's IoU with the crop must reach it. 1 means no crop.
