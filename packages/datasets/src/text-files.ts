@@ -4,7 +4,7 @@ import { reading, unlessBad } from './faults.js';
 import { isFile } from './files.js';
 
 /** In MiB. A list of a few million images needs far more than any file of labels. */
-const MAX_LABELS_SIZE = 16;
+export const MAX_LABELS_SIZE = 16;
 export const MAX_LIST_SIZE = 256;
 const HEAD_BYTES = 2 ** 16;
 

@@ -45,7 +45,7 @@ function reportCopies(same: readonly Member[], findings: FindingLog): void {
   }
 }
 
-function digestOf(file: string): Promise<string> {
+export function digestOf(file: string): Promise<string> {
   return reading(file, async () => {
     const hash = createHash('sha256');
     for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);

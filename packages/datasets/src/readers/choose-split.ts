@@ -37,7 +37,7 @@ export function chooseSplit(path: string, splits: readonly Split[], asked?: stri
   throw new MasklineError('AMBIGUOUS_DATASET', reason, { file: path, kind: 'usage', expected: names });
 }
 
-function unaskedSplits(splits: readonly Split[]): readonly Split[] {
+export function unaskedSplits(splits: readonly Split[]): readonly Split[] {
   const whole = splits.filter(({ name }) => name === undefined);
   const present = splits.filter(({ absent }) => !absent);
   const sure = present.filter(({ doubtful }) => !doubtful);

@@ -29,20 +29,30 @@ export function randomSplit<Part extends Dataset>(
   expectInteger(STAGE, 'seed', seed, 0);
   const sizes = sizesOf(shares, dataset.length);
   if (isView(dataset)) expectNoRepeats(dataset);
-  const order = createRandom(STAGE, seed).shuffle(Array.from({ length: dataset.length }, (_, index) => index));
-  return sizes.map((size) => subset(dataset, Float64Array.from(order.splice(0, size)).sort()));
+  return deal(sizes, seed).map((hand) => subset(dataset, Float64Array.from(hand).sort()));
+}
+
+/** The indices of each part, in the order that they were dealt. */
+export function deal(sizes: readonly number[], seed: number): number[][] {
+  const order = createRandom(STAGE, seed).shuffle(Array.from({ length: sumOf(sizes) }, (_, index) => index));
+  return sizes.map((size) => order.splice(0, size));
 }
 
 const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
 
 /** Rounds down, then gives the images that are left to the largest remainders, the earlier part first. */
-function sizesOf(shares: readonly number[], length: number): readonly number[] {
+export function sizesOf(
+  shares: readonly number[],
+  length: number,
+  stage = STAGE,
+  option = 'shares',
+): readonly number[] {
   const given: unknown = shares;
   const total = Array.isArray(given) && [...shares].every((n) => Number.isFinite(n) && n > 0) ? sumOf(shares) : NaN;
   if (total === length && shares.every(Number.isInteger) && length > 0) return shares;
   if (Math.round(total * PRECISION) !== PRECISION) {
     const expected = `positive fractions that add up to 1, or numbers of images that add up to ${length}`;
-    throw badOption(STAGE, 'shares', expected, shares);
+    throw badOption(stage, option, expected, shares);
   }
   const quotas = shares.map((share) => Math.round((share / total) * length * PRECISION));
   const sizes = quotas.map((quota) => Math.floor(quota / PRECISION));
@@ -50,7 +60,7 @@ function sizesOf(shares: readonly number[], length: number): readonly number[] {
   for (const part of byRemainder.slice(0, length - sumOf(sizes))) sizes[part]++;
   if (!sizes.includes(0)) return sizes;
   const expected = `large enough for an image each (${length} images give ${sizes.join(', ')})`;
-  throw badOption(STAGE, 'shares', expected, shares);
+  throw badOption(stage, option, expected, shares);
 }
 
 function expectNoRepeats(view: Dataset): void {
