@@ -7,4 +7,5 @@ export type { FileBatch } from './run.js';
 export { loadPipeline } from './slots/load-pipeline.js';
 export { runSlot } from './slots/run-slot.js';
 export type { SlotJob, SlotResult, SlotTry } from './slots/run-slot.js';
-export { writeWhole, writing } from './write-file.js';
+export { writeWhole } from './write-file.js';
+export { writing } from '@maskline/core/engine';

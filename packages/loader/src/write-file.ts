@@ -1,17 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { MasklineError } from '@maskline/core';
-
-/** Runs work that writes at or below `place`. What the system refuses, as on a full disk, gets a code and a path. */
-export async function writing<T>(place: string, work: () => T | Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    if (!(cause instanceof Error && 'syscall' in cause)) throw cause;
-    throw new MasklineError('WRITE_FAILED', `cannot write: ${cause.message}`, { file: place, kind: 'run', cause });
-  }
-}
+import { writing } from '@maskline/core/engine';
 
 /** Writes under the name `draft`, in the same folder, and then renames. After a crash the file is whole or as it was. */
 export function writeWhole(

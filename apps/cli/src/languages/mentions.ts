@@ -6,7 +6,7 @@ import { addDataFlags } from '../commands/data-flags.js';
 export interface Mention {
   readonly name: string;
   /** Whose option it is. */
-  readonly owner: 'dataset' | 'loader' | 'recipe';
+  readonly owner: 'dataset' | 'loader' | 'recipe' | 'export';
   /** Undefined if the message gives none. */
   readonly value?: unknown;
 }
@@ -16,7 +16,10 @@ const LOADER_OPTIONS = [
   ...['onError', 'errorBudget', 'prefetch', 'memoryBudget', 'timeout', 'allowMismatch'],
 ];
 
+const EXPORT_OPTIONS = ['out', 'to', 'task', 'splits', 'segmentation', 'overwrite'];
+
 function ownerOf(name: string): Mention['owner'] | undefined {
+  if (EXPORT_OPTIONS.includes(name)) return 'export';
   if (LOADER_OPTIONS.includes(name)) return 'loader';
   if (Object.hasOwn(COMMON_DEFAULTS, name)) return 'recipe';
   const flags = addDataFlags(new Command()).options.map((option) => option.attributeName());

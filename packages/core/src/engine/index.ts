@@ -15,3 +15,4 @@ export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.j
 export { infoOf } from '../class-counts.js';
 export { imageRuns, renderedLayer } from '../footprint.js';
 export { warpLabels } from '../warp-labels.js';
+export { writing } from './writing.js';
