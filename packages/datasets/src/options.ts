@@ -1,9 +1,9 @@
 import type { ExifPolicy } from '@maskline/core';
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core/plugin';
-import { isFolder } from './files.js';
+import { isFile, isFolder } from './files.js';
 import type { OpeningProgress } from './many-files.js';
 
-export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'images'] as const;
+export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'class-maps', 'panoptic', 'images'] as const;
 export type DatasetFormat = (typeof FORMATS)[number];
 
 /** A category's name, or its id. */
@@ -35,6 +35,15 @@ export interface DatasetOptions {
   readonly boxFormat?: 'xywh' | 'xyxy' | 'cxcywh';
   /** What to do with the objects that Pascal VOC marks as `difficult`, or a COCO file with `ignore`. Default `keep`. */
   readonly difficult?: 'keep' | 'crowd' | 'drop';
+  /**
+   * The classes of class maps: names in the order of their pixel values, names by value, or a file that lists them,
+   * perhaps with colours. By default such a file is looked for near the maps, and without one the maps are scanned.
+   */
+  readonly classes?: string | readonly string[] | Readonly<Record<string, string | number>>;
+  /** The value in class maps of the pixels that are not labelled. Default 255, unless that is a class. */
+  readonly void?: number | 'none';
+  /** The folder of a panoptic file's PNGs. By default it has the file's name. */
+  readonly maps?: string;
   /** Keeps boxes only. */
   readonly ignoreMasks?: boolean;
   /** Allows image names that lead outside the images folder. */
@@ -72,6 +81,15 @@ const RULES: Record<string, Rule> = {
   ],
   selectCategories: ['a list of names or ids', listOf(isKey, 1)],
   pinCategories: ['a list of names', listOf((entry) => isText(isObject(entry) ? entry.name : entry), 1)],
+  classes: [
+    'a list of names, names by pixel value, or a file that exists',
+    (value) => (isText(value) ? isFile(value as string) : isObject(value) || listOf(isKey, 1)(value)),
+  ],
+  void: [
+    'a pixel value from 0 to 65535, or none',
+    (value) => value === 'none' || (Number.isInteger(value) && (value as number) >= 0 && (value as number) <= 65535),
+  ],
+  maps: ['a folder that exists', (value) => isText(value) && isFolder(value as string)],
   clearCrowds: ['true or false', isFlag],
   boxFormat: oneOf('xywh', 'xyxy', 'cxcywh'),
   difficult: oneOf('keep', 'crowd', 'drop'),

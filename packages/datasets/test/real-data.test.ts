@@ -38,7 +38,6 @@ describeShared('real exports', () => {
     ['coco-results/instances_val2014_fakebbox100_results.json', /results list/],
     ['coco-results/instances_val2014_fakesegm100_results.json', /results list/],
     ['coco-results/person_keypoints_val2014_fakekeypoints100_results.json', /results list/],
-    ['coco-panoptic/panoptic_examples.json', /panoptic/],
     ['sa-v', /video/],
   ])('says what %s is', async (name, kind) => {
     expect((await errorOf(() => openDataset(exported(name)))).reason).toMatch(kind);

@@ -41,7 +41,6 @@ describe('openDataset', () => {
   it.each([
     ['[{"image_id":1,"score":1}]', /results list/],
     ['[]', /no list of images/],
-    ['{"annotations":[{"segments_info":[]}]}', /panoptic/],
     ['{"videos":[],"annotations":[{"segmentations":[]}]}', /video/],
     ['{"annotations":[{"caption":"a"}]}', /captions/],
     ['{"shapes":[]}', /LabelMe/],

@@ -55,6 +55,8 @@ export interface Codecs {
   decode(bytes: Uint8Array, header: Header): Promise<Samples>;
   /** To RGBA. */
   decodeBmp(bytes: Uint8Array): Samples;
+  /** What the parts of a PNG's zlib stream hold, which may be no more than `length` bytes. */
+  inflate(parts: readonly Uint8Array[], length: number): Uint8Array;
   encode(picture: RawPicture, encoding: Encoding): Promise<Uint8Array>;
 }
 

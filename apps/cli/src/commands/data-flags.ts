@@ -1,11 +1,14 @@
 import type { DatasetOptions } from '@maskline/datasets';
 import { type Command, Option } from 'commander';
-import { assignments, integerFrom, jsonOrText, list } from './values.js';
+import { assignments, integerFrom, jsonOrText, list, listOrFile } from './values.js';
 
 /** Each is named after the dataset option that it sets. */
 const dataOptions = (): Option[] => [
   new Option('--images <dir>', 'the folder that image names start from (default: found near the annotations)'),
-  new Option('--format <name>', 'coco, lvis, yolo, voc or images (default: worked out from the path)'),
+  new Option(
+    '--format <name>',
+    'coco, lvis, yolo, voc, class-maps, panoptic or images (default: worked out from the path)',
+  ),
   new Option('--split <name>', 'the part to open, such as train'),
   new Option('--exif <policy>', 'what to do with EXIF orientation (default: auto)').choices([
     'auto',
@@ -27,6 +30,11 @@ const dataOptions = (): Option[] => [
     'crowd',
     'drop',
   ]),
+  new Option('--classes <a,b|file>', 'the classes of class maps: names from the value 0 up, JSON, or a file').argParser(
+    listOrFile,
+  ),
+  new Option('--void <n|none>', 'the value in class maps of what is not labelled (default: 255)').argParser(jsonOrText),
+  new Option('--maps <dir>', "the folder of a panoptic file's PNGs (default: the one with its name)"),
   new Option('--fields <a,b>', 'keys of each annotation to carry into the batches').argParser(list),
   new Option('--image-fields <a,b>', "keys of each image's entry to carry into the batches").argParser(list),
   new Option('--clear-crowds', 'make every crowd an ordinary instance'),

@@ -1,4 +1,5 @@
 // Parsers for the values of command-line options. Commander reports what they throw as wrong usage.
+import { existsSync } from 'node:fs';
 import { InvalidArgumentError } from 'commander';
 
 export const integerFrom =
@@ -36,6 +37,13 @@ export function jsonOrText(text: string): unknown {
 export function list(text: string): unknown[] {
   const value = jsonOrText(text);
   return Array.isArray(value) ? value : text.split(',').map((item) => item.trim());
+}
+
+/** As `list`, or a JSON object. One word with no comma, or a file that exists, is a path. */
+export function listOrFile(text: string): unknown {
+  const value = jsonOrText(text);
+  if (typeof value === 'object') return value;
+  return text.includes(',') && !existsSync(text) ? list(text) : text;
 }
 
 /** Collects each `KEY=VALUE` of a repeated option into one object. */

@@ -14,7 +14,11 @@ COMMON = (
     *("exif", "white_level", "on_error", "fields", "image_fields", "keypoint_pairs"),
     *("merge_categories", "select_categories", "pin_categories", "clear_crowds", "ignore_masks"),
 )
-OF_FILES = (*COMMON, "images", "format", "split", "box_format", "difficult", "allow_outside_files")
+OF_FILES = (
+    *COMMON,
+    *("images", "format", "split", "box_format", "difficult", "allow_outside_files"),
+    *("classes", "void", "maps"),
+)
 
 
 def absolute(name: str, path: Any) -> str:
@@ -31,9 +35,13 @@ def nearest(name: object, known: Iterable[str]) -> str:
 
 def data_options(keywords: Mapping[str, Any], known: tuple[str, ...]) -> dict[str, Any]:
     options: dict[str, Any] = {}
+    if keywords.get("void", 0) is None:
+        # Elsewhere None asks for the default, which here would be the opposite of what it says.
+        keywords = {**keywords, "void": "none"}
     for name, value in given(**keywords).items():
         if name not in known:
             reason = f"there is no keyword {name!r}{nearest(name, known)}; the data options are {', '.join(known)}"
             raise MasklineError("BAD_OPTION", reason)
-        options |= json_object(name, {name: absolute(name, value) if name == "images" else value})
+        is_path = name in ("images", "maps") or (name == "classes" and PATH.fits(value))
+        options |= json_object(name, {name: absolute(name, value) if is_path else value})
     return with_camel_keys(options)

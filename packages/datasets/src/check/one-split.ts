@@ -42,9 +42,14 @@ export async function checkSplit(
   } catch (error) {
     return unopened(error);
   }
-  const { findings, images, format, annotationCount: annotations } = draft;
-  images.forEach(({ error }, index) => {
-    if (error === undefined) checkInstances(dataset.get(index), findings);
+  const { findings, images, format } = draft;
+  images.forEach(({ id: imageId, error }, index) => {
+    try {
+      if (error === undefined) checkInstances(dataset.get(index), findings);
+    } catch (fault) {
+      // A map's faults show only when it is decoded.
+      findings.error(dataFault(fault, { imageId }));
+    }
   });
   await checkImageFiles(draft, dataset, decodes);
   const summaries = images.map((_, index) => dataset.summary(index));
@@ -55,6 +60,10 @@ export async function checkSplit(
     }
   }
   const labelled = { categories: dataset.categories, labelsByImage: summaries.map(({ labels }) => labels) };
+  const annotations =
+    format === 'class-maps'
+      ? labelled.labelsByImage.reduce((sum, { length }) => sum + length, 0)
+      : draft.annotationCount;
   const report = {
     format,
     images: images.length,

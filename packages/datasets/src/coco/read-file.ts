@@ -90,7 +90,7 @@ async function locateImages(draft: Draft, urlNames: ReadonlyMap<DraftImage, stri
 }
 
 /** Beside the file or one level up, and there in a folder for images or one named after the split. */
-function usualFolders(file: string, namesHoldSplit: boolean): string[] {
+export function usualFolders(file: string, namesHoldSplit: boolean): string[] {
   const own = dirname(resolve(file));
   const stem = withoutExtension(basename(file));
   const splits = namesHoldSplit ? [] : [stem, ...stem.split(/[_.-]/)].filter(Boolean);

@@ -17,7 +17,8 @@ export interface LabelFile {
 }
 
 export function unreadLabels({ file, kind }: LabelFile): MasklineError {
-  const fault = kind.format ? 'which does not lie where labels are looked for' : 'which Maskline does not read';
+  const unread = kind.onRequest ? 'which is read only on request' : 'which Maskline does not read';
+  const fault = kind.format ? 'which does not lie where labels are looked for' : unread;
   const reason = `${basename(file)} is ${kind.name}, ${fault}; ${kind.wayOut}, or open the images' folder with \`format: 'images'\``;
   return new MasklineError(hasExtension(file, '.json') ? 'NOT_INSTANCES' : 'UNREAD_LABELS', reason, { file });
 }

@@ -8,6 +8,8 @@ export interface LabelKind {
   readonly wayOut: string;
   /** Set if there is a reader for it, which did not find the file where it lies. */
   readonly format?: DatasetFormat;
+  /** Set if it is read once its format is named. */
+  readonly onRequest?: boolean;
   /** The end of the file's path, with forward slashes. */
   readonly path: RegExp;
   /** What the start of the file must hold. */
@@ -25,6 +27,7 @@ const numbers = (count: number | string, gap = '[ \\t]+'): string => `(?:${gap}$
 const line = (pattern: string): RegExp => new RegExp(`^${pattern}[ \\t]*\\r?$`, 'im');
 
 const EXPORT = 'export it as COCO, YOLO or Pascal VOC';
+const AS_CLASS_MAPS = "open the maps with `format: 'class-maps'`";
 const kind = (name: string, path: RegExp, signs: RegExp[], wayOut = EXPORT): LabelKind => ({
   name,
   path,
@@ -47,12 +50,10 @@ export const VIDEO = kind(
   [key('masklet|video_id')],
   'export its frames as images with COCO instances',
 );
-export const PANOPTIC = kind(
-  'a COCO panoptic file',
-  JSON_FILE,
-  [key('segments_info')],
-  "convert it with panopticapi's panoptic2detection",
-);
+export const PANOPTIC: LabelKind = {
+  ...kind('a COCO panoptic file', JSON_FILE, [key('segments_info')], "open it with `format: 'panoptic'`"),
+  onRequest: true,
+};
 export const RESULTS = kind(
   "a COCO results list: a model's predictions, with no images",
   JSON_FILE,
@@ -105,8 +106,8 @@ export const LABEL_KINDS: readonly LabelKind[] = [
   kind('a CSV table of boxes', TABLE_FILE, [/^.*\b(x1?|left)\b.*\b(y1?|top)\b.*\b(x2|w|width|right)\b/i]),
   kind('a CSV table of boxes', TABLE_FILE, [new RegExp(`^[^,\\n]*${IMAGE}"?${numbers(4, ' ?[,;\\t] ?')}`, 'i')]),
   kind('a CSV table of masks', TABLE_FILE, [/^.*\b(EncodedPixels|rle(_mask)?)\b/i]),
-  kind('the list of classes of class maps', TABLE_FILE, [/^Pixel Value/i]),
-  kind('a class map', /\/(SegmentationClass|masks?|gtFine)\/[^/]*\.png$/i, [], 'convert the maps to COCO instances'),
+  { ...kind('the list of classes of class maps', TABLE_FILE, [/^Pixel Value/i], AS_CLASS_MAPS), onRequest: true },
+  { ...kind('a class map', /\/(SegmentationClass|masks?|gtFine)\/[^/]*\.png$/i, [], AS_CLASS_MAPS), onRequest: true },
   kind('a DOTA file (YOLO OBB to Roboflow)', TEXT_FILE, [line(`${NUMBER}${numbers(7)}[ \\t]+[^\\d\\s.+-].*`)]),
   kind('a KITTI file', TEXT_FILE, [line(`[a-z]\\S*${numbers('14,15')}`)]),
   kind('a VisDrone or MOT file', TEXT_FILE, [line(`\\d+${numbers('7,9', ', ?')},?`)]),

@@ -1,5 +1,6 @@
 import { MasklineError } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
+import { classMapsReader } from '../class-maps/reader.js';
 import { cocoReader } from '../coco/reader.js';
 import { unlessBad, unreadable } from '../faults.js';
 import { exists, isFolder } from '../files.js';
@@ -7,6 +8,7 @@ import { showSome } from '../findings.js';
 import { findLabelFile, unreadLabels } from '../foreign/find.js';
 import { imagesReader } from '../images/reader.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
+import { panopticReader } from '../panoptic/reader.js';
 import { vocReader } from '../voc/reader.js';
 import { yoloReader } from '../yolo/reader.js';
 import { splitsNamed } from './choose-split.js';
@@ -17,8 +19,17 @@ const READERS: Record<DatasetFormat, Reader> = {
   lvis: cocoReader,
   yolo: yoloReader,
   voc: vocReader,
+  'class-maps': classMapsReader,
+  panoptic: panopticReader,
   images: imagesReader,
 };
+
+/** The options that mean something to one format alone. */
+const OWN_OPTIONS = [
+  ['classes', 'class-maps'],
+  ['void', 'class-maps'],
+  ['maps', 'panoptic'],
+] as const;
 
 interface Candidate extends Source {
   readonly format: DatasetFormat;
@@ -39,7 +50,9 @@ export async function findDataset(path: string, options: DatasetOptions): Promis
     if (candidates.some((earlier) => earlier.reader === reader)) continue;
     for (const source of await reader.recognise(path, options)) candidates.push({ ...source, format, reader });
   }
-  const likely = candidates.filter(({ sign }) => sign === 'plain' || sign === 'nested');
+  const likely = candidates
+    .filter(({ sign }) => sign === 'plain' || sign === 'nested')
+    .filter(({ reader }) => !candidates.some((other) => other.reader.refines === reader));
   const best = likely.length > 0 ? await likeliest(likely, options) : await lastResort(path, candidates, options);
   if (best.length > 1) {
     const choices = showSome(best.map((source) => `${source.path} (${source.format})`));
@@ -49,6 +62,10 @@ export async function findDataset(path: string, options: DatasetOptions): Promis
   const [chosen] = best;
   if (options.boxFormat && !chosen.reader.takesBoxFormat) {
     throw badOption('dataset', 'boxFormat', `left out, since ${chosen.format} has one form of box`, options.boxFormat);
+  }
+  for (const [name, format] of OWN_OPTIONS) {
+    if (options[name] === undefined || chosen.format === format) continue;
+    throw badOption('dataset', name, `left out, or given with \`format: '${format}'\``, options[name]);
   }
   return { ...chosen, splits: await chosen.reader.splits(chosen.path, options) };
 }

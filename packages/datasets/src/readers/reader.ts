@@ -39,6 +39,8 @@ export interface Split {
 export interface Reader<Own extends Split = Split> {
   /** Whether `boxFormat` means anything to it. */
   readonly takesBoxFormat?: boolean;
+  /** A reader that takes this one's files for its own, and gives way where both recognise a path. */
+  readonly refines?: Reader;
   /** The datasets of this format at a path that exists. */
   recognise(path: string, options: DatasetOptions): Awaitable<Source[]>;
   /** The splits of a source: those with usual names, and `options.split` if it has one of that name. */

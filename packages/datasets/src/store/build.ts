@@ -19,7 +19,8 @@ export function buildIndex(draft: Draft): DatasetIndex {
   rejectRepeatedImages(draft);
   const joined = joinAnnotations(draft);
   if (draft.strayError && options.onError !== 'skip') throw withWayOut(draft.strayError);
-  if (draft.annotationCount === 0 && draft.format !== 'images' && !images.every(({ error }) => error !== undefined)) {
+  const listsAnnotations = draft.format !== 'images' && draft.format !== 'class-maps';
+  if (draft.annotationCount === 0 && listsAnnotations && !images.every(({ error }) => error !== undefined)) {
     findings.warn('NO_ANNOTATIONS', 'no image has any annotation', { file });
   }
   if (draft.onlyCrowds > 0) {
@@ -42,6 +43,7 @@ export function buildIndex(draft: Draft): DatasetIndex {
     imageAddresses[position] = addressAfter(draft.records, writeImage(draft.corrections, sized(image)));
   });
   const { keypointCount } = joined;
+  const { maps, hashed } = draft.maps?.finish(draft, joined) ?? {};
   const contentWith = (categories: readonly Category[]) => ({
     version: INDEX_VERSION,
     categories,
@@ -61,7 +63,12 @@ export function buildIndex(draft: Draft): DatasetIndex {
   return {
     ...contentWith(joined.categories),
     ...instances,
-    fingerprint: fingerprintOf(draft, contentWith(hashedCategories(draft, joined).map(withoutCounts)), asWritten),
+    fingerprint: fingerprintOf(
+      draft,
+      { ...contentWith(hashedCategories(draft, joined).map(withoutCounts)), ...hashed },
+      asWritten,
+    ),
+    maps,
     findings: findings.list(),
     fieldNames: joinFieldNames(options),
     sourceIds: namesFederated(options.imageFields) ? sourceIdsOf(joined) : undefined,

@@ -5,8 +5,10 @@ import { deserializeError, type SerializedError } from '@maskline/core/engine';
 import { badOption, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
 import { imagePath } from '../files.js';
+import { lazySummary } from '../lazy-summary.js';
 import { federatedReader } from '../lvis.js';
 import { type CornerIndex, cornerReader } from './corners.js';
+import { type MapIndex, MapReader } from '../maps/reader.js';
 import { HeapReader } from './heap.js';
 import { type ImageRecord, readAnnotation, readImage } from './records.js';
 
@@ -28,6 +30,8 @@ export interface DatasetIndex {
   readonly fieldNames?: Dataset['fieldNames'];
   /** By label: the file's category ids that it stands for. Only where images' federated lists are named. */
   readonly sourceIds?: readonly (readonly Id[])[];
+  /** Where the masks are in PNGs. */
+  readonly maps?: MapIndex;
   readonly records: readonly SharedArrayBuffer[];
   readonly errorRecords: readonly SharedArrayBuffer[];
   /** By image: its record, its error's record or -1, and its first instance. `starts` has one more, for the end. */
@@ -62,6 +66,7 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
   const { length } = index.imageAddresses;
   const records = new HeapReader(index.records);
   const errors = new HeapReader(index.errorRecords);
+  const maps = index.maps && new MapReader(index.maps, categories);
 
   function imageAt(position: number): ImageRecord {
     expectPosition(position, length);
@@ -76,6 +81,7 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       label,
       categoryId: categories[label].id,
       crowd,
+      stuff: categories[label].stuff && !crowd,
       box,
       shape,
       corners: cornersAt?.(position),
@@ -109,17 +115,23 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
           error.annotationId === undefined ? error.reason : `in the labels of ${image.name}, ${error.reason}`;
         throw locateError(deserializeError({ ...error, reason }), { file, imageId });
       }
-      const instances: InstanceInput[] = [];
-      for (let i = starts[position]; i < starts[position + 1]; i++) instances.push(instanceAt(i, image));
+      const listed: InstanceInput[] = [];
+      for (let i = starts[position]; i < starts[position + 1]; i++) listed.push(instanceAt(i, image));
+      const instances = maps ? maps.instances(position, image, listed) : listed;
       const picture: EncodedPicture = { kind: 'encoded', file, width, height, exif, whiteLevel };
       const federated = readFederated?.(fields);
       return createSample({ picture, imageId, instances, keypointCount, fields, fieldNames, federated });
     },
 
     summary(position: number): ImageSummary {
-      const { id: imageId, name, width, height } = imageAt(position);
+      const image = imageAt(position);
+      const { id: imageId, name, width, height } = image;
+      const file = imagePath(folder, name);
+      if (maps && index.maps?.classes && index.errorAddresses[position] < 0) {
+        return lazySummary({ imageId, file, width, height }, () => maps.labels(position, image));
+      }
       const own = Array.from(labels.subarray(starts[position], starts[position + 1]));
-      return { imageId, file: imagePath(folder, name), width, height, labels: own };
+      return { imageId, file, width, height, labels: own };
     },
   };
 }

@@ -1,5 +1,6 @@
 import type { Box, Category, Id, MasklineError } from '@maskline/core';
 import { FindingLog, show } from '../findings.js';
+import type { MapDraft } from '../maps/draft.js';
 import { FieldPicker } from '../named-fields.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
 import { Column, References } from './columns.js';
@@ -55,6 +56,8 @@ export class Draft {
   keypointPairs: DatasetOptions['keypointPairs'];
   /** Lets annotations leave out their image and category, where the format has only one of each. */
   singleImage = false;
+  /** Where the masks stay in PNGs until their sample is read. */
+  maps?: MapDraft;
   /** Annotations seen, good or bad. */
   annotationCount = 0;
 

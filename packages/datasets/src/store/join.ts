@@ -21,7 +21,9 @@ export function joinAnnotations(draft: Draft): Joined {
   const fallback = draft.singleImage ? 0 : -1;
   const images = draft.imageReferences.resolve(draft.images, fallback);
   const sources = draft.categoryReferences.resolve(draft.categories, draft.categories.length === 1 ? fallback : -1);
-  const used = new Set(Array.from(sources.positions, (position) => draft.categories[position]));
+  const named = Array.from(sources.positions, (position) => draft.categories[position]);
+  // Any class may be in maps that have not been read.
+  const used = new Set(draft.format === 'class-maps' ? draft.categories : named);
   const ordered = draft.categoriesInOrder ? draft.categories : sortById(draft.categories);
   const { categories, labelOf } = assignLabels(ordered, used, draft.options, findings);
   passErrorsToImages(draft, images.positions);
@@ -39,7 +41,8 @@ export function joinAnnotations(draft: Draft): Joined {
     const [imageId, categoryId] = [draft.imageReferences.ids[imageSlot], draft.categoryReferences.ids[categorySlot]];
     const [owner, source] = [images.positions[imageSlot], sources.positions[categorySlot]];
     const place = { imageId, annotationId: head.id };
-    repeats.add(head.id);
+    // A segment's id tells it from the others of its image alone.
+    if (draft.format !== 'panoptic') repeats.add(head.id);
     if (owner < 0) {
       const reason = `image_id is ${show(imageId)}, and no image has that id`;
       draft.rejectStray(new MasklineError('UNKNOWN_IMAGE', reason, { ...place, file, actual: imageId }));

@@ -1,5 +1,6 @@
 import { type Id, type ImageSummary, type Instance, MasklineError, type Sample } from '@maskline/core';
 import { placeOf } from '@maskline/core/plugin';
+import { isLazy, lazySummary } from '../lazy-summary.js';
 import { joinFieldNames } from '../named-fields.js';
 
 type Labelled = NonNullable<Sample['federated']>['negative'][number];
@@ -15,7 +16,8 @@ export interface Joining {
 }
 
 export function relabelSummary(summary: ImageSummary, { labels }: Joining, part: number): ImageSummary {
-  return { ...summary, labels: summary.labels.flatMap((label) => labels[part][label] ?? []) };
+  const joined = (): number[] => summary.labels.flatMap((label) => labels[part][label] ?? []);
+  return isLazy(summary) ? lazySummary(summary, joined) : { ...summary, labels: joined() };
 }
 
 export function relabelSample(sample: Sample, joining: Joining, part: number): Sample {

@@ -1,8 +1,9 @@
 import { MasklineError, type Size } from '@maskline/core';
-import { decode as decodePng, type DecodedPng } from 'fast-png';
+import { viewOf } from '../bytes.js';
 import { thread } from '../this-thread.js';
 import { readHeader } from './header.js';
-import { decoderFailed, namingFile } from './image-errors.js';
+import { namingFile } from './image-errors.js';
+import { type PngValues, readPngValues } from './png/stored-values.js';
 
 /** One stored value for each pixel, row by row. */
 export interface IndexMap extends Size {
@@ -10,7 +11,10 @@ export interface IndexMap extends Size {
   readonly data: Uint8Array | Uint16Array;
 }
 
-const INTERLACE_FIELD = 28;
+/** Any PNG's values as stored, from its content and without waiting. Made for maps of labels, which are mostly flat. */
+export function decodePngValues(bytes: Uint8Array): PngValues {
+  return readPngValues(thread.platform.codecs, viewOf(bytes));
+}
 
 /** Reads a palette PNG's indices, or a grey PNG's levels, as stored. sharp would turn them into colours. */
 export function decodeIndexMap(file: string | Uint8Array): Promise<IndexMap> {
@@ -20,31 +24,10 @@ export function decodeIndexMap(file: string | Uint8Array): Promise<IndexMap> {
 async function readIndices(bytes: Uint8Array): Promise<IndexMap> {
   const { format } = await readHeader(thread.platform.codecs, bytes);
   if (format !== 'png') throw notAnIndexMap(`a ${format.toUpperCase()}`);
-  const { width, height, channels, depth, data } = readPng(bytes);
+  const { width, height, channels, data } = decodePngValues(bytes);
   if (channels !== 1) throw notAnIndexMap(`a PNG with ${channels} channels`);
-  if (data instanceof Uint16Array) return { width, height, data };
-  if (depth < 8 && bytes[INTERLACE_FIELD]) throw notAnIndexMap(`an interlaced ${depth}-bit PNG`);
-  return { width, height, data: unpackRows(data, { width, height }, depth) };
-}
-
-function readPng(bytes: Uint8Array): DecodedPng {
-  try {
-    return decodePng(bytes, { checkCrc: true });
-  } catch (error) {
-    throw decoderFailed('png', error);
-  }
-}
-
-/** Below 8 bits, values share bytes, highest bits first, and each row starts a new byte. */
-function unpackRows(packed: ArrayLike<number>, { width, height }: Size, depth: number): Uint8Array {
-  const rowBytes = Math.ceil((width * depth) / 8);
-  const values = new Uint8Array(width * height);
-  for (let y = 0; y < height; y++) {
-    for (let x = 0, bit = 0; x < width; x++, bit += depth) {
-      values[y * width + x] = (packed[y * rowBytes + (bit >>> 3)] >> (8 - depth - (bit & 7))) & ((1 << depth) - 1);
-    }
-  }
-  return values;
+  // The values may be part of a larger buffer.
+  return { width, height, data: data.slice() };
 }
 
 function notAnIndexMap(actual: string): MasklineError {

@@ -1,7 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
+import { constants, inflateSync } from 'node:zlib';
 import { MAX_PIXELS } from '@maskline/core';
 import { decode as decodeBitmap } from 'bmp-ts';
+import { viewOf } from '../bytes.js';
 import { decoderFailed } from '../decode/image-errors.js';
 import type { Platform, Samples } from '../platform.js';
 import { asBuffer, NodeMemory } from './buffers.js';
@@ -27,6 +29,16 @@ function decodeBmp(bytes: Uint8Array): Samples {
   }
 }
 
+function inflate(parts: readonly Uint8Array[], length: number): Uint8Array {
+  // With room to spare in one chunk, nothing is copied.
+  const options = { chunkSize: length + constants.Z_MIN_CHUNK, maxOutputLength: length };
+  try {
+    return viewOf(inflateSync(parts.length === 1 ? parts[0] : Buffer.concat(parts), options));
+  } catch (error) {
+    throw decoderFailed('png', error);
+  }
+}
+
 export function nodePlatform(): Platform {
   const sharp = sharpLoader();
   return {
@@ -35,6 +47,7 @@ export function nodePlatform(): Platform {
       readHeader: async (bytes, format) => readSharpHeader(sharp(), bytes, format),
       decode: async (bytes, header) => decodeWithSharp(sharp(), bytes, header),
       decodeBmp,
+      inflate,
       encode: async (picture, encoding) => encodeWithSharp(sharp(), picture, encoding),
     },
     filters: {
