@@ -121,9 +121,11 @@ def text(found: Found) -> str:
     return "\n".join(describe(found[1]))
 
 
-def describe_module(file: Path) -> Iterator[str]:
-    """Its exports, then the aliases, constants and classes that they mention, which bind us as much."""
-    reached: list[Found] = []
+def describe_module(file: Path, reached: list[Found]) -> Iterator[str]:
+    """Its exports, then the aliases, constants and classes that they mention, which bind us as much.
+
+    `reached` holds what earlier modules have shown, and gains what this one shows.
+    """
     for name in exported(file):
         definitions = list(find(file, name))
         if not definitions:
@@ -142,11 +144,12 @@ def describe_module(file: Path) -> Iterator[str]:
 
 
 def describe_package(package: Path) -> Iterator[str]:
+    reached: list[Found] = []
     for file in sorted(package.rglob("*.py")):
         parts = file.relative_to(package.parent).with_suffix("").parts
         if all(is_public(part) and part != "__main__" for part in parts):
             yield f"# import {'.'.join(parts).removesuffix('.__init__')}"
-            yield from describe_module(file)
+            yield from describe_module(file, reached)
 
 
 if __name__ == "__main__":
