@@ -6,6 +6,7 @@ import { classMap } from './class-map.js';
 import { maskSize } from './format.js';
 import { instanceMap } from './instance-map.js';
 import { OPTIONAL_NAMES, type Settings } from './options.js';
+import { rotatedBoxes } from './rotated-boxes.js';
 
 type OptionalName = (typeof OPTIONAL_NAMES)[number];
 
@@ -34,6 +35,11 @@ const TENSORS: { readonly [Name in OptionalName]: OptionalTensor<Name> } = {
     make: ({ masks, format, allocate }) => instanceMap(masks(), maskSize(format), allocate),
   },
   classMap: { bytes: mapBytes, make: (materials, { ignoreLabel }) => classMap(materials, ignoreLabel) },
+  // Like the other labels, they are too small to count.
+  rotatedBoxes: {
+    bytes: () => 0,
+    make: ({ samples }, { trimRotatedBoxes }) => rotatedBoxes(samples, trimRotatedBoxes),
+  },
 };
 
 const chosen = (settings: Settings): OptionalName[] => OPTIONAL_NAMES.filter((name) => settings[name]);

@@ -2,7 +2,7 @@ import { badOption, expectInteger, expectNoOtherOptions, expectOneOf, toSize } f
 import type { BatchFormat, BatchHook, Size, SizeOption } from '@maskline/core';
 
 /** Options that each add the tensor of their name. */
-export const OPTIONAL_NAMES = ['instanceMap', 'classMap'] as const;
+export const OPTIONAL_NAMES = ['instanceMap', 'classMap', 'rotatedBoxes'] as const;
 
 export interface CollatorOptions {
   /** The canvas is the batch's largest height and width, rounded up to a multiple of this. Default 1. */
@@ -25,6 +25,10 @@ export interface CollatorOptions {
   readonly classMap?: boolean;
   /** The class map's value for padding, fill, void and crowds. No class may have it. Default -100, as in torch's losses. */
   readonly ignoreLabel?: number;
+  /** Adds `batch.rotatedBoxes`, the smallest rectangle around each instance. Default false. */
+  readonly rotatedBoxes?: boolean;
+  /** Shortens a rotated box to the part that cuts have left, and keeps the directions of its sides. Default false. */
+  readonly trimRotatedBoxes?: boolean;
   /** Default `xyxy`. */
   readonly boxes?: BatchFormat['boxes'];
   /** Default `index`. */
@@ -60,6 +64,8 @@ export const COLLATOR_DEFAULTS: Settings = {
   instanceMap: false,
   classMap: false,
   ignoreLabel: -100,
+  rotatedBoxes: false,
+  trimRotatedBoxes: false,
   boxes: 'xyxy',
   labels: 'index',
   crowds: 'keep',
@@ -103,7 +109,13 @@ export function resolveOptions(options: CollatorOptions): Settings {
   expectOneOf('collate', 'crowds', settings.crowds, ['keep', 'drop']);
   expectInteger('collate', 'maxBytes', settings.maxBytes, 1, LARGEST_BUDGET);
   expectInteger('collate', 'cacheBytes', settings.cacheBytes, 0);
-  for (const name of ['deferNormalization', 'groupByAspect', 'reducedDecode', ...OPTIONAL_NAMES] as const) {
+  for (const name of [
+    'deferNormalization',
+    'groupByAspect',
+    'reducedDecode',
+    'trimRotatedBoxes',
+    ...OPTIONAL_NAMES,
+  ] as const) {
     expectOneOf('collate', name, settings[name], [true, false]);
   }
   const listed: unknown = hooks;

@@ -6,6 +6,8 @@ export interface PaddedInstances {
   readonly counts: Tensor<'int32'>;
   /** [B,M,4], padded with -1. */
   readonly boxes: Tensor<'float32'>;
+  /** [B,M,5], padded with -1. */
+  readonly rotatedBoxes?: Tensor<'float32'>;
   /** [B,M], padded with -1. */
   readonly labels: Tensor<'int32'>;
   /** [B,M]. This and the following are padded with 0. */
@@ -52,6 +54,7 @@ export function padInstances(batch: BatchData, count?: number): PaddedInstances 
   return {
     counts: { type: 'int32', data: counts, dims: [counts.length] },
     boxes: pad(batch.boxes, -1),
+    ...(batch.rotatedBoxes && { rotatedBoxes: pad(batch.rotatedBoxes, -1) }),
     labels: pad(batch.labels, -1),
     crowd: pad(batch.crowd, 0),
     ...(batch.stuff && { stuff: pad(batch.stuff, 0) }),

@@ -52,6 +52,11 @@ export interface BatchData {
   readonly offsets: Tensor<'int32'>;
   /** [N,4], by default xyxy in canvas pixels. */
   readonly boxes: Tensor<'float32'>;
+  /**
+   * [N,5] in canvas pixels, not clipped: centre x and y, long side, short side, and the angle in radians from the x axis
+   * towards the y axis, in [-pi/2, pi/2).
+   */
+  readonly rotatedBoxes?: Tensor<'float32'>;
   /** [N] */
   readonly labels: Tensor<'int32'>;
   /** [N]: 1 for a crowd. */

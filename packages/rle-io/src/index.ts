@@ -1,4 +1,4 @@
-export type { BatchGeometry, DenseMasks, Prediction, RunMasks } from './predictions.js';
+export type { BatchGeometry, DenseMasks, Prediction, RotatedPrediction, RunMasks } from './predictions.js';
 export { readCocoAnnotation } from './read-annotation.js';
 export type { CocoInstance, ReadCocoAnnotationOptions } from './read-annotation.js';
 export { addCocoAnnotations, readAnnotations } from './read-annotations.js';

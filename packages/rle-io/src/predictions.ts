@@ -41,6 +41,12 @@ export interface Prediction {
   readonly keypoints?: ArrayLike<number>;
 }
 
+/** The detections of a model of rotated boxes. Without `boxes`, each gets the upright box around its rotated one. */
+export interface RotatedPrediction extends Omit<Prediction, 'boxes'>, Partial<Pick<Prediction, 'boxes'>> {
+  /** [N,5]: centre x and y, width and height in canvas pixels, and any angle in radians from the x towards the y axis. */
+  readonly rotatedBoxes: ArrayLike<number>;
+}
+
 /** Where one image of a batch lies. */
 export interface Frame {
   readonly canvas: Size;

@@ -4,9 +4,11 @@ import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError 
 import { count, isWarped, movePoint, toCocoKeypoints } from '@maskline/core/plugin';
 import { type Categories, categoryIds, type LabelOrder } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
+import type { RotatedPrediction } from './predictions.js';
 import { expectMirror } from './read-annotations.js';
 import { boxOnSource, extentOf, readBoxes } from './result-boxes.js';
 import { masksOnSource } from './result-masks.js';
+import { readRotatedBoxes } from './result-rotated-boxes.js';
 import { toXywh } from './write-annotations.js';
 import { type CocoRle, compress } from './write-segmentation.js';
 
@@ -20,6 +22,8 @@ export interface CocoResult {
   score: number;
   /** x, y, width and height. */
   bbox: [number, number, number, number];
+  /** Centre x and y, long side, short side and angle, as a batch has them. Not clipped, and no part of COCO's format. */
+  rotated_box?: [number, number, number, number, number];
   segmentation?: CocoRle<string>;
   keypoints?: number[];
 }
@@ -47,7 +51,7 @@ export interface CocoResultsOptions {
  */
 export function toCocoResults(
   geometry: BatchGeometry,
-  predictions: readonly Prediction[],
+  predictions: readonly (Prediction | RotatedPrediction)[],
   options: CocoResultsOptions = {},
 ): CocoResult[] {
   const { format, imageIds } = geometry;
@@ -66,7 +70,11 @@ export function toCocoResults(
   return predictions.flatMap((prediction, image) => {
     try {
       const frame = frameOf(geometry, image);
-      const onCanvas = readBoxes(prediction, boxes, frame.size);
+      const rotated = readRotatedBoxes(prediction, frame);
+      const onCanvas =
+        rotated && !prediction.boxes
+          ? readBoxes({ ...prediction, boxes: rotated.flatMap((each) => each.onCanvas) }, 'xyxy', frame.size)
+          : readBoxes(prediction as Prediction, boxes, frame.size);
       const masks = prediction.masks && masksOnSource(prediction.masks, onCanvas, frame, maskThreshold);
       const keypoints =
         prediction.keypoints && keypointsOnSource(prediction.keypoints, onCanvas.length, frame, keypointMirror);
@@ -84,6 +92,7 @@ export function toCocoResults(
           category_id: category,
           score: prediction.scores[index],
           bbox,
+          ...(rotated && { rotated_box: [...rotated[index].onSource] satisfies CocoResult['rotated_box'] }),
           ...(masks && { segmentation: compress(masks[index]) }),
           ...(keypoints && { keypoints: keypoints[index] }),
         };

@@ -1,6 +1,6 @@
 import { type Dataset, fillMask, type Sample } from '@maskline/core';
 import { infoOf } from '@maskline/core/engine';
-import { withoutVoid } from '@maskline/core/plugin';
+import { rotatedBoxOf, withoutVoid } from '@maskline/core/plugin';
 import { toBitmap } from '@maskline/masks';
 import { render } from '@maskline/pixels';
 import { aboutDataset, type OpenPath, type Step, takeStep } from './described-dataset.js';
@@ -57,6 +57,7 @@ function recordOf({ source, width, height, instances, keypointCount, fields, fie
     height,
     annotationIds: instances.map(({ id }) => id),
     boxes: instances.map(({ box }) => box),
+    rotatedBoxes: instances.map(rotatedBoxOf),
     labels: instances.map(({ label }) => label),
     crowd: instances.map(({ crowd }) => crowd),
     stuff: instances.map(({ stuff = false }) => stuff),

@@ -3,6 +3,8 @@ import { type CocoResult, type CocoResultsOptions, type Prediction, toCocoResult
 
 /** One image's predictions. Its dense masks are the message's payload. */
 export interface MapBackRequest extends Omit<Prediction, 'masks'> {
+  /** With these, `boxes` may be absent. */
+  readonly rotatedBoxes?: readonly number[];
   /** As JSON text, since parsing it with the rest would round a large integer. */
   readonly imageId: string;
   readonly canvas: Size;
@@ -14,7 +16,7 @@ export interface MapBackRequest extends Omit<Prediction, 'masks'> {
 }
 
 export function mapBack(request: MapBackRequest, payload: Uint8Array, categories: readonly Category[]): CocoResult[] {
-  const { boxes, scores, labels, keypoints, masks, options } = request;
+  const { boxes, rotatedBoxes, scores, labels, keypoints, masks, options } = request;
   const geometry = {
     imageIds: [parseId(request.imageId)],
     sizes: { data: request.size },
@@ -24,7 +26,7 @@ export function mapBack(request: MapBackRequest, payload: Uint8Array, categories
   };
   const data =
     masks?.type === 'float32' ? new Float32Array(payload.buffer, payload.byteOffset, payload.length / 4) : payload;
-  const prediction = { boxes, scores, labels, keypoints, masks: masks && { ...masks, data } };
+  const prediction = { boxes, rotatedBoxes, scores, labels, keypoints, masks: masks && { ...masks, data } };
   return toCocoResults(geometry, [prediction], { ...options, categories });
 }
 

@@ -1,6 +1,7 @@
 import type { OpenDataset } from '@maskline/datasets';
 import { createLoader, type LoaderOptions, type LoaderStats } from '@maskline/loader';
 import { drawPairs } from './pairs.js';
+import { hasRotatedBoxes } from './rotated-box.js';
 import type { Pair } from './sheet.js';
 import { TILE_FORMAT } from './tile.js';
 
@@ -10,10 +11,11 @@ interface PreviewRun extends Pick<LoaderOptions, 'pipeline' | 'seed' | 'onError'
 
 /** Runs a loader until it has given `count` images, or has no more. */
 export async function collectPairs(run: PreviewRun, count: number): Promise<{ pairs: Pair[]; stats: LoaderStats }> {
+  const collate = { ...TILE_FORMAT, ...(hasRotatedBoxes(run.dataset) && { rotatedBoxes: true }) };
   const loader = createLoader({
     ...run,
     // Batches of one slot, so that the counts cover little more than what is shown.
-    ...{ batchSize: 1, workers: 0, prefetch: 0, collate: TILE_FORMAT },
+    ...{ batchSize: 1, workers: 0, prefetch: 0, collate },
     // A budget guards a training run. A sheet shows the images that there are.
     errorBudget: 1,
     // A dataset with few images is shown in several epochs' draws.

@@ -20,7 +20,10 @@ export async function drawPairs(batch: BatchData, count: number, dataset: OpenDa
     const [height, width] = batch.sizes.data.subarray(2 * image);
     const instances = batch.offsets.data[image + 1] - batch.offsets.data[image];
     const caption = `in the batch: ${width}x${height}, ${counted(instances, 'instance')}`;
-    pairs.push([await drawSource(source, dataset, style), { ...(await drawTile(batch, image, style)), caption }]);
+    pairs.push([
+      await drawSource(source, dataset, style, batch.rotatedBoxes !== undefined),
+      { ...(await drawTile(batch, image, style)), caption },
+    ]);
   }
   return pairs;
 }
@@ -33,14 +36,19 @@ function findSample(dataset: OpenDataset, imageId: Id): Sample {
   throw new MasklineError('UNKNOWN_IMAGE', reason, { stage: 'preview', kind: 'usage' });
 }
 
-async function drawSource(sample: Sample, dataset: OpenDataset, style: TileStyle): Promise<CaptionedTile> {
+async function drawSource(
+  sample: Sample,
+  dataset: OpenDataset,
+  style: TileStyle,
+  rotatedBoxes: boolean,
+): Promise<CaptionedTile> {
   const { width, height, instances, source } = sample;
   // The categories tell the collator of stuff, even where this image has none.
   const context = { ...sample.context, dataset: infoOf(dataset) };
   // Shrunk first, so that a very large image never exists at full size in a batch.
   const fitted = of({ ...sample, context }).pipe(
     resize({ size: fitTile(sample) }),
-    collate({ batchSize: 1, ...TILE_FORMAT }),
+    collate({ batchSize: 1, ...TILE_FORMAT, rotatedBoxes }),
   );
   const caption = `${width}x${height}, ${counted(instances.length, 'instance')}: ${basename(source.file)}`;
   return { ...(await drawTile(await firstValueFrom(fitted), 0, style)), caption };

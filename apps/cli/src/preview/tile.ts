@@ -5,6 +5,7 @@ import { denormalize } from '@maskline/normalize';
 import { render } from '@maskline/pixels';
 import { resize } from '@maskline/resize-chunked';
 import { hatchUnlabelled, nameInside, regionColor } from './regions.js';
+import { drawRotatedBox } from './rotated-box.js';
 import { FONT_SIZE, svgText } from './svg.js';
 
 /** The batch format that tiles are drawn from, whatever the pipeline's own. */
@@ -73,12 +74,14 @@ export async function drawTile(batch: BatchData, image: number, { categories, ma
     }
     if (isStuff) continue;
     const dashes = crowd ? ' stroke-dasharray="4 3"' : '';
-    shapes.push(
-      `<rect x="${x1}" y="${y1}" width="${x2 - x1}" height="${y2 - y1}" fill="none" stroke="${css}"${dashes}/>`,
-    );
+    const { outline, top } = batch.rotatedBoxes
+      ? drawRotatedBox(batch.rotatedBoxes, instance, scale)
+      : { outline: `<rect x="${x1}" y="${y1}" width="${x2 - x1}" height="${y2 - y1}"`, top: [x1, y1] };
+    shapes.push(`${outline} fill="none" stroke="${css}"${dashes}/>`);
     shapes.push(drawKeypoints(batch, instance, scale, category));
     const name = `${category?.name ?? label}${crowd ? ' (crowd)' : ''}`;
-    if (instance - first < MOST_NAMED) names.push(svgText(name, x1 + 2, Math.max(y1 - 3, FONT_SIZE), css, '#111'));
+    if (instance - first < MOST_NAMED)
+      names.push(svgText(name, Math.max(top[0], 0) + 2, Math.max(top[1] - 3, FONT_SIZE), css, '#111'));
   }
   if (labelled) hatchUnlabelled(picture, labelled);
   return { picture, marks: [...shapes, ...names].join('') };

@@ -79,7 +79,7 @@ class Batch(BatchData):
         """The dict that Ultralytics' trainers take, without crowds or stuff. uint8 RGB images are not copied.
 
         `masks` is the instance map if there is one, and else has a mask for each instance; `overlap_mask` insists on
-        one or the other. `sem_masks` comes with the instance map.
+        one or the other. `sem_masks` comes with the instance map. With `rotated_boxes`, `bboxes` holds those.
         """
         from ._ultralytics_batch import to_ultralytics
 

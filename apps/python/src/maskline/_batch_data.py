@@ -86,6 +86,8 @@ class BatchData:
     # Copies on the CPU, as `_is_crowd` is. The first is empty if there is no `stuff`.
     _is_stuff: Sequence[int] = ()
     _label_list: Sequence[int] = ()
+    rotated_boxes: Array | None = None
+    """[N,5] in canvas pixels: centre x and y, long side, short side, and the angle in radians, in [-pi/2, pi/2)."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles from 0.1.0 lack these.

@@ -23,6 +23,8 @@ class Record:
         self.height: int = read["height"]
         self.boxes: NDArray[np.float64] = np.array(read["boxes"], np.float64).reshape(count, 4)
         """[N,4]: x1, y1, x2, y2 in pixels, clipped to the image."""
+        self.rotated_boxes: NDArray[np.float64] = np.array(read["rotatedBoxes"], np.float64).reshape(count, 5)
+        """[N,5], as a batch has them."""
         self.labels: NDArray[np.int64] = np.array(read["labels"], np.int64)
         """[N]: indices into the dataset's categories."""
         self.names: list[str] = [categories[label]["name"] for label in read["labels"]]

@@ -12,7 +12,20 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import FLAG, LABELS, NAME, NUMBER, PATH, Path, checked, given, one_of, optional, optional_integer
+from ._arguments import (
+    FLAG,
+    LABELS,
+    NAME,
+    NUMBER,
+    PATH,
+    Path,
+    checked,
+    given,
+    one_of,
+    optional,
+    optional_integer,
+    with_camel_keys,
+)
 from ._batch import Batch
 from ._batch_data import Boxes, Labels, to_numpy
 from ._detr import Head, HeadKind, detections, infer_head, known_head, read_outputs
@@ -67,6 +80,7 @@ class CocoResults:
         Each has `boxes` [N,4], `scores` [N] and `labels` [N], in the batch's formats unless `boxes` and `labels` name
         others. It may have `keypoints` [N,K,3], and `masks` [N,H,W] or [N,1,H,W], which are probabilities if they
         are floats. `masks_over` says what a mask covers: the canvas, the image without padding, or its own box.
+        `rotated_boxes` [N,5] in canvas pixels may stand beside `boxes` or for them, and give each a `rotated_box`.
         """
         _expect_one_each(batch, "predictions", predictions)
         options = given(
@@ -245,12 +259,15 @@ def _geometry(batch: Batch, image: int) -> dict[str, Any]:
 
 def _lists(prediction: Mapping[str, Any], image_id: int | str) -> dict[str, NDArray[Any]]:
     lists = {}
-    for name in ("boxes", "scores", "labels", *(["keypoints"] if prediction.get("keypoints") is not None else [])):
+    present = [name for name in ("boxes", "rotated_boxes", "keypoints") if prediction.get(name) is not None]
+    for name in dict.fromkeys(
+        ["rotated_boxes" if "rotated_boxes" in present else "boxes", "scores", "labels", *present]
+    ):
         values = to_numpy(prediction.get(name))
         if values.dtype.kind not in "fiu" or not np.isfinite(values).all():
             raise _bad_prediction(f"a prediction must have {name}, all finite numbers", image_id)
         lists[name] = values.reshape(-1)
-    return lists
+    return with_camel_keys(lists)
 
 
 def _masks(values: Any, image_id: int | str) -> NDArray[Any]:

@@ -23,7 +23,7 @@ def to_ultralytics(batch: BatchData, overlap_mask: bool | None) -> dict[str, Any
     rows = {
         "cls": classes[:, None],
         "batch_idx": _beside(classes, owners.astype(np.float32)),
-        "bboxes": _boxes(batch, owners),
+        "bboxes": _boxes(batch, owners) if batch.rotated_boxes is None else _oriented_boxes(batch),
     }
     if batch.keypoints is not None:
         rows["keypoints"] = torch.as_tensor(batch.keypoints) / _beside(classes, np.array([width, height, 1], "f4"))
@@ -76,6 +76,14 @@ def _boxes(batch: BatchData, owners: np.ndarray[Any, Any]) -> Tensor:
     corners = _xyxy(boxes, given.removeprefix("relative-"), *canvas)
     starts, ends = corners[:, :2], corners[:, 2:]
     return torch.cat([(starts + ends) / 2, ends - starts], 1) / _beside(boxes, np.array(canvas[::-1] * 2, "f4"))
+
+
+def _oriented_boxes(batch: BatchData) -> Tensor:
+    """Centre and size, divided by the canvas, and the angle from -45 up to 135 degrees."""
+    given = torch.as_tensor(batch.rotated_boxes)
+    boxes = given / _beside(given, np.array([*batch.format.canvas[::-1] * 2, 1], "f4"))
+    boxes[:, 4] += (boxes[:, 4] < -np.pi / 4) * np.pi
+    return boxes
 
 
 def _looked_up(instance_map: Tensor, values: Tensor, offsets: np.ndarray[Any, Any]) -> Tensor:

@@ -7,6 +7,7 @@ export { pictureLayer } from '../layer.js';
 export { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf, expectRange } from '../options.js';
 export { optionsOf, toColor, toSize } from '../options.js';
 export { boxOutline, canvasOutline, moveOutline } from '../outline.js';
+export { rotatedBoxOf } from '../rotated-box.js';
 export { expectNotNormalized, keepThings, placeOf, withoutVoid } from '../sample.js';
 export { expectWithinPixelLimit, MAX_PIXELS } from '../size-limits.js';
 export { count, warn } from '../tally.js';

@@ -8,6 +8,6 @@ if find_spec("ultralytics") is None:
     )
 
 from ._loader import TrainingLoader, training_loader
-from ._trainers import DetectionTrainer, PoseTrainer, SegmentationTrainer
+from ._trainers import DetectionTrainer, OBBTrainer, PoseTrainer, SegmentationTrainer
 
-__all__ = ["DetectionTrainer", "PoseTrainer", "SegmentationTrainer", "TrainingLoader", "training_loader"]
+__all__ = ["DetectionTrainer", "OBBTrainer", "PoseTrainer", "SegmentationTrainer", "TrainingLoader", "training_loader"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._errors import MasklineError
 
-TASKS = ("detect", "segment", "pose")
+TASKS = ("detect", "segment", "pose", "obb")
 
 OPTION_NAMES = {
     "imgsz": "size",
@@ -65,4 +65,6 @@ def collate_options(hyp: Any) -> dict[str, Any]:
         # The map also gives `sem_masks`.
         options |= {"instance_map": True, "mask_stride": hyp.mask_ratio}
         options["masks"] = "none" if hyp.overlap_mask else "dense"
+    if hyp.task == "obb":
+        options |= {"rotated_boxes": True, "trim_rotated_boxes": True}
     return options

@@ -40,3 +40,7 @@ class SegmentationTrainer(DetectionTrainer, yolo.segment.SegmentationTrainer):  
 
 class PoseTrainer(DetectionTrainer, yolo.pose.PoseTrainer):  # type: ignore[misc]
     """For `YOLO(...).train(trainer=PoseTrainer)`."""
+
+
+class OBBTrainer(DetectionTrainer, yolo.obb.OBBTrainer):  # type: ignore[misc]
+    """For `YOLO(...).train(trainer=OBBTrainer)`."""
