@@ -3,7 +3,7 @@ import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '@ma
 import { isFile, isFolder } from './files.js';
 import type { OpeningProgress } from './many-files.js';
 
-export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'class-maps', 'panoptic', 'images'] as const;
+export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'class-maps', 'panoptic', 'dota', 'images'] as const;
 export type DatasetFormat = (typeof FORMATS)[number];
 
 /** A category's name, or its id. */
@@ -33,7 +33,7 @@ export interface DatasetOptions {
   readonly clearCrowds?: boolean;
   /** What the four numbers of a COCO `bbox` are. Default `xywh`, as COCO has it. */
   readonly boxFormat?: 'xywh' | 'xyxy' | 'cxcywh';
-  /** What to do with the objects that Pascal VOC marks as `difficult`, or a COCO file with `ignore`. Default `keep`. */
+  /** What to do with the objects that Pascal VOC or DOTA marks as difficult, or a COCO file with `ignore`. Default `keep`. */
   readonly difficult?: 'keep' | 'crowd' | 'drop';
   /**
    * The classes of class maps: names in the order of their pixel values, names by value, or a file that lists them,

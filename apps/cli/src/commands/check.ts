@@ -46,6 +46,7 @@ function describeContent(report: CheckReport): string[] {
     `${format}: ${totals.join(', ')}`,
     ...describeSplits(report),
     ...rows,
+    ...(report.rotatedBoxes ? [`Rotated boxes: ${showNumber(report.rotatedBoxes)}`] : []),
     `Instances an image: least ${min}, median ${median}, mean ${showNumber(mean, 1)}, most ${max}`,
     `Images with none: ${showNumber(emptyImages)}`,
     '',

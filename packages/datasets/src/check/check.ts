@@ -56,10 +56,12 @@ async function checkEverySplit(found: FoundDataset, options: DatasetOptions, dec
   if (splits.length > 1) await findLeaks(splits, findings);
 
   const format = reports.find((report) => report.format)?.format;
+  const rotatedBoxes = reports.reduce((sum, report) => sum + (report.rotatedBoxes ?? 0), 0);
   return {
     ...(format && { format }),
     images: reports.reduce((sum, { images }) => sum + images, 0),
     annotations: reports.reduce((sum, { annotations }) => sum + annotations, 0),
+    ...(rotatedBoxes > 0 && { rotatedBoxes }),
     findings: findings.list(),
     ...countInstances(counted),
     ...(checked.size > 1 && { splits: splits.map(({ split, report }) => ({ split, ...report })) }),

@@ -28,8 +28,8 @@ function repeatsIn(instances: readonly Instance[]): Map<Instance, Instance> {
   const inView = instances.filter(({ box }) => boxArea(box) > 0);
   for (const alike of groupBy(inView, ({ label, crowd, box }) => [label, crowd, ...box].join()).values()) {
     if (alike.length === 1) continue;
-    for (const [first, ...rest] of groupBy(alike, ({ mask, keypoints }) =>
-      JSON.stringify([mask?.shape, keypoints]),
+    for (const [first, ...rest] of groupBy(alike, ({ mask, keypoints, corners }) =>
+      JSON.stringify([mask?.shape, keypoints, corners]),
     ).values()) {
       for (const repeat of rest) repeats.set(repeat, first);
     }

@@ -43,9 +43,13 @@ export async function checkSplit(
     return unopened(error);
   }
   const { findings, images, format } = draft;
+  let rotatedBoxes = 0;
   images.forEach(({ id: imageId, error }, index) => {
     try {
-      if (error === undefined) checkInstances(dataset.get(index), findings);
+      if (error !== undefined) return;
+      const sample = dataset.get(index);
+      checkInstances(sample, findings);
+      rotatedBoxes += sample.instances.filter(({ corners }) => corners).length;
     } catch (fault) {
       // A map's faults show only when it is decoded.
       findings.error(dataFault(fault, { imageId }));
@@ -68,6 +72,7 @@ export async function checkSplit(
     format,
     images: images.length,
     annotations,
+    ...(rotatedBoxes > 0 && { rotatedBoxes }),
     findings: findings.list(),
     ...countInstances([labelled]),
   };

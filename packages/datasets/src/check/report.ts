@@ -7,6 +7,8 @@ export interface CheckReport {
   readonly images: number;
   /** All that the source holds, good or bad. */
   readonly annotations: number;
+  /** The instances that are labelled as rotated boxes, if there are any. */
+  readonly rotatedBoxes?: number;
   /** Errors first, then the most frequent. */
   readonly findings: readonly Finding[];
   /** By label: how many instances each class has, and on how many images. */

@@ -108,7 +108,11 @@ export const LABEL_KINDS: readonly LabelKind[] = [
   kind('a CSV table of masks', TABLE_FILE, [/^.*\b(EncodedPixels|rle(_mask)?)\b/i]),
   { ...kind('the list of classes of class maps', TABLE_FILE, [/^Pixel Value/i], AS_CLASS_MAPS), onRequest: true },
   { ...kind('a class map', /\/(SegmentationClass|masks?|gtFine)\/[^/]*\.png$/i, [], AS_CLASS_MAPS), onRequest: true },
-  kind('a DOTA file (YOLO OBB to Roboflow)', TEXT_FILE, [line(`${NUMBER}${numbers(7)}[ \\t]+[^\\d\\s.+-].*`)]),
+  {
+    ...kind('a DOTA file (YOLO OBB to Roboflow)', TEXT_FILE, [line(`${NUMBER}${numbers(7)}[ \\t]+[^\\d\\s.+-].*`)]),
+    wayOut: "open its folder with `format: 'dota'`",
+    format: 'dota',
+  },
   kind('a KITTI file', TEXT_FILE, [line(`[a-z]\\S*${numbers('14,15')}`)]),
   kind('a VisDrone or MOT file', TEXT_FILE, [line(`\\d+${numbers('7,9', ', ?')},?`)]),
   kind('an ICDAR file', TEXT_FILE, [line(`\\d+${numbers(7, ', ?')},.+`)]),

@@ -2,6 +2,7 @@ import { MasklineError } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
 import { classMapsReader } from '../class-maps/reader.js';
 import { cocoReader } from '../coco/reader.js';
+import { dotaReader } from '../dota/reader.js';
 import { unlessBad, unreadable } from '../faults.js';
 import { exists, isFolder } from '../files.js';
 import { showSome } from '../findings.js';
@@ -21,6 +22,7 @@ const READERS: Record<DatasetFormat, Reader> = {
   voc: vocReader,
   'class-maps': classMapsReader,
   panoptic: panopticReader,
+  dota: dotaReader,
   images: imagesReader,
 };
 

@@ -10,14 +10,18 @@ export interface CornerIndex {
 
 /** Takes no memory until an annotation has corners. */
 export class CornerColumn {
-  private readonly records = new HeapWriter();
-  private readonly addresses = new Column(Float64Array);
+  private records = new HeapWriter();
+  private addresses = new Column(Float64Array);
 
   /** Annotations come in rising order. */
   add(annotation: number, corners: readonly number[]): void {
     while (this.addresses.length < annotation) this.addresses.push(-1);
     this.records.numbers(corners);
     this.addresses.push(this.records.commit());
+  }
+
+  clear(): void {
+    [this.records, this.addresses] = [new HeapWriter(), new Column(Float64Array)];
   }
 
   /** `annotations` gives the annotation behind each instance of the index. */

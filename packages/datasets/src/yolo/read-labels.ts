@@ -11,6 +11,8 @@ export class YoloLabels {
   private polygons = 0;
   private possiblePoses = 0;
   private firstPose?: string;
+  /** Polygons are oriented boxes too, if every one has four points. */
+  private areOriented = true;
 
   constructor(
     private readonly draft: Draft,
@@ -38,8 +40,8 @@ export class YoloLabels {
         this.addLine(image, line, file);
       } catch (error) {
         const { code, reason, expected, actual } = dataFault(error);
-        const kind = kindsFor(file).find((each) => !each.format && fits(each, line.slice(0, 1000)));
-        const told = `line ${index + 1}: ${reason}${kind ? `; this looks like ${kind.name}` : ''}`;
+        const kind = kindsFor(file).find((each) => each.format !== 'yolo' && fits(each, line.slice(0, 1000)));
+        const told = `line ${index + 1}: ${reason}${kind ? `; this looks like ${kind.name}${kind.format ? `; ${kind.wayOut}` : ''}` : ''}`;
         draft.rejectAnnotation(new MasklineError(code, told, { file, imageId, expected, actual }));
       }
     }
@@ -47,6 +49,7 @@ export class YoloLabels {
 
   finish(): void {
     const { polygons, possiblePoses, firstPose } = this;
+    if (!this.areOriented) this.draft.corners.clear();
     // A keypoint may lie outside its box, but few true polygons begin with a box around their other points.
     if (this.meaning.hasPolygons || possiblePoses === 0 || possiblePoses < 0.7 * polygons) return;
     const message = `${possiblePoses} of ${polygons} lines that are read as polygons may be a box followed by keypoints`;
@@ -65,6 +68,14 @@ export class YoloLabels {
     }
     if (geometry.shape) this.polygons++;
     if (mayBePose) [this.possiblePoses, this.firstPose] = [this.possiblePoses + 1, this.firstPose ?? file];
-    draft.addAnnotation(image.id, classIndex, { id: draft.annotationCount + 1, crowd: false, ...geometry }, file);
+    const points = geometry.shape && !('counts' in geometry.shape) ? geometry.shape[0] : undefined;
+    if (points && points.length !== 8) this.areOriented = false;
+    const corners = points && this.areOriented ? Array.from(points) : undefined;
+    draft.addAnnotation(
+      image.id,
+      classIndex,
+      { id: draft.annotationCount + 1, crowd: false, ...geometry, corners },
+      file,
+    );
   }
 }

@@ -142,7 +142,7 @@ async function refuseOtherLabels(split: YoloSplit, pairs: readonly Pair[], all: 
   if (found) throw unreadLabels(found);
 }
 
-async function hasLabelFiles(splits: readonly YoloSplit[]): Promise<boolean> {
+export async function hasLabelFiles(splits: readonly YoloSplit[]): Promise<boolean> {
   for (const split of splits) {
     const pairs = await unlessBad(() => pairsOf(split, new LabelFiles(split)));
     if (pairs?.some(({ labels }) => labels)) return true;
