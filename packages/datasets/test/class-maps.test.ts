@@ -68,7 +68,7 @@ describe('class maps', () => {
     ['of 0 and 255', [0, 255, 0], {}, [0, 255, 0], ['0', '255'], ['TWO_VALUE_MAPS', 'CLASSES_FROM_MAPS']],
     ['of 0 and 255, listed', [0, 255, 0], { classes: ['a', 'b'] }, [0, 255, 0], ['a', 'b'], ['TWO_VALUE_MAPS']],
     ['of 0 and a stated void', [0, 255, 0], { classes: ['a', 'b'], void: 255 }, [0, V, 0], ['a', 'b'], []],
-    ['of 16 bits', [300, 255, 1], {}, [300, V, 1], ['1', '300'], ['VOID_AMONG_CLASSES', 'CLASSES_FROM_MAPS']],
+    ['of 16 bits', [300, 255, 1], {}, [300, V, 1], ['1', '300'], ['DOUBTFUL_VOID', 'CLASSES_FROM_MAPS']],
     ['with a palette', mapOf([[1, 0, 1]], [RED, BLUE]), { classes: ['a', 'b'] }, [1, 0, 1], ['a', 'b'], []],
     ['in grey RGB', [[1, 1, 1], BLACK, [255, 255, 255]], { classes: ['a', 'b'] }, [1, 0, V], ['a', 'b'], []],
     ['merged', [0, 1, 2], { classes: ['a', 'b', 'c'], mergeCategories: { x: ['a', 'c'] } }, [0, 1, 0], ['x', 'b'], []],
@@ -94,6 +94,7 @@ describe('class maps', () => {
     ['class_dict.csv', 'name,r,g,b\nbackground, 0, 0, 0\nroad,0,0,200\ncar,200,0,0', [RED, BLACK, BLUE]],
     ['masks/_classes.csv', '\ufeffPixel Value, Class\r\n0, background\r\n2, car\r\n1, road\r\n', [2, 0, 1]],
     ['classes.txt', 'background\nroad\ncar\n', [2, 0, 1]],
+    ['classes.txt', '2 car\n1 road\n0 background\n', [2, 0, 1]],
     ['id2label.json', '{"0": "background", "1": "road", "2": "car"}', [2, 0, 1]],
   ])('take their classes from %s, case %#', async (name, text, map) => {
     const dataset = await open({ ...filesOf({ a: map }), [name]: text });
@@ -110,6 +111,14 @@ describe('class maps', () => {
       expect([painted(dataset.get(0)), namesOf(dataset), idsOf(dataset)]).toEqual([[0, V, 0], ['0', '1', '3'], ['c']]);
     }
     expect(painted((await open(files, { split: 'val', classes: ['a', 'b'] })).get(0))).toEqual([0, V, 0]);
+  });
+
+  it('are doubted where one among many of 0 and 255 has another value', async () => {
+    const usual = Array.from({ length: 20 }, (_, i) => [`a${i}`, [0, 255, 0]]);
+    const files = filesOf({ ...Object.fromEntries(usual), z: [0, 1, 0] });
+    for (const classes of [undefined, ['a', 'b']]) {
+      expect(codesOf(await open(files, { classes }))).toContain('warning DOUBTFUL_VOID 1');
+    }
   });
 
   const MAP = mapOf([[0, 1, 1]]);

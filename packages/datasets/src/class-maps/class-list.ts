@@ -31,6 +31,8 @@ const LABEL_MAP_LINE = new RegExp(`^(.*?):(?:${LEVEL},${LEVEL},${LEVEL})?:[^:]*:
 const COLOR_ROW = new RegExp(`^(.*?)[,;:\\t]${LEVEL}[,;\\t]${LEVEL}[,;\\t]${LEVEL}$`);
 /** `value,name` */
 const VALUE_ROW = /^"?(\d+)"?\s*[,;:\t]\s*(.+)$/;
+/** `value name`. A plain name may start with a number too, so this counts only where every line has it. */
+const SPACED_ROW = /^(\d+) +(.+)$/;
 
 /** The classes that the option gives, or that a file lists. */
 export async function readClasses(
@@ -72,13 +74,15 @@ async function classesInFile(file: string, findings: FindingLog, refuse: Refuse)
   const isTable = hasExtension(file, '.csv', '.tsv');
   const lines = (await readLines(file)).filter((line) => /[^\s,;]/.test(line) && !line.startsWith('#'));
   const rows = isTable && !/\d/.test(lines[0] ?? '') ? lines.slice(1) : lines;
-  const form = [LABEL_MAP_LINE, COLOR_ROW, VALUE_ROW].find((each) => rows.some((row) => each.test(row)));
+  const form =
+    [LABEL_MAP_LINE, COLOR_ROW, VALUE_ROW].find((each) => rows.some((row) => each.test(row))) ??
+    (rows.every((row) => SPACED_ROW.test(row)) ? SPACED_ROW : undefined);
   if (!form && !isTable) return (await readClassList(file, findings)).map(({ name }, id) => ({ id, name }));
   const nameOf = (cell: string): string => toName(cell).replace(/^"(.*)"$/, '$1');
   return rows.map((row, id) => {
     const [, first, ...rest] =
       form?.exec(row) ?? refuse(`the line ${show(row)} is not ${FORMS}, or not like the others`);
-    if (form === VALUE_ROW) return { id: Number(first), name: nameOf(rest[0]) };
+    if (form === VALUE_ROW || form === SPACED_ROW) return { id: Number(first), name: nameOf(rest[0]) };
     const [red, green, blue] = rest.map(Number);
     if (Math.max(red, green, blue) > 255) refuse(`the line ${show(row)} has a level above 255`);
     return { id, name: nameOf(first), color: rest[0] === undefined ? undefined : packColor(red, green, blue) };

@@ -2,6 +2,7 @@ import { badOption } from '@maskline/core/plugin';
 import { dataFault } from '../faults.js';
 import { imagePath, isFolder } from '../files.js';
 import { completeImages } from '../image-files.js';
+import { readInTurn } from '../many-files.js';
 import { MapDraft } from '../maps/draft.js';
 import { readMapBytes, sizeMismatch, sizeOfMap } from '../maps/map-file.js';
 import type { Reader } from '../readers/reader.js';
@@ -31,7 +32,7 @@ export const classMapsReader: Reader<MapSplit> = {
     await completeImages(draft);
     const maps = Object.assign(new MapDraft(), { folder: split.folder, key: classes.key });
     draft.maps = maps;
-    draft.images.forEach((image, position) => {
+    await readInTurn(options, 'maps', draft.images, (image, position) => {
       const name = names[position];
       const file = imagePath(split.folder, name);
       try {

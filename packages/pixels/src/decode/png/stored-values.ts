@@ -80,10 +80,15 @@ function unpackRow(
 ): void {
   const most = (1 << depth) - 1;
   for (let channel = 0; channel < channels; channel++) {
-    for (let column = 0, bit = channel * depth; column < columns; column++, bit += channels * depth) {
-      const at = bit >>> 3;
-      target[column * stride + channel] =
-        depth === 16 ? (row[at] << 8) | row[at + 1] : (row[at] >> (8 - depth - (bit & 7))) & most;
+    const end = columns * stride;
+    if (depth === 16) {
+      for (let to = channel, at = 2 * channel; to < end; to += stride, at += 2 * channels) {
+        target[to] = (row[at] << 8) | row[at + 1];
+      }
+    } else {
+      for (let to = channel, bit = channel * depth; to < end; to += stride, bit += channels * depth) {
+        target[to] = (row[bit >>> 3] >> (8 - depth - (bit & 7))) & most;
+      }
     }
   }
 }
