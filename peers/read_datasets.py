@@ -1,4 +1,4 @@
-"""Reads a COCO file with pycocotools, or a VOC instance map with Pillow, and prints the masks."""
+"""Reads a COCO file with pycocotools, or a map with Pillow, and prints the masks."""
 
 import contextlib
 import json
@@ -39,9 +39,17 @@ def read_instance_map(path: str) -> list[str]:
     return [counts_of(mask_utils.encode(mask)) for mask in masks]
 
 
+def read_values(path: str) -> list[int]:
+    """Row by row. A colour is a panoptic id."""
+    values = np.asarray(Image.open(path)).astype(int)
+    return list(map(int, (values @ [1, 256, 65536] if values.ndim == 3 else values).flat))
+
+
 if __name__ == "__main__":
     request = json.load(sys.stdin)
     if "coco" in request:
         json.dump(read_coco(request["coco"]), sys.stdout)
+    elif "maps" in request:
+        json.dump([read_values(path) for path in request["maps"]], sys.stdout)
     else:
         json.dump(read_instance_map(request["instanceMap"]), sys.stdout)

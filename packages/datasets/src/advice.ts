@@ -106,7 +106,7 @@ export const ADVICE: Readonly<Record<string, string>> = {
   CLASSES_FROM_MAPS: 'Give `classes`: they get names, and opening is faster.',
   CLASSES_OF_VOC: 'Nothing, if this is Pascal VOC. Otherwise give `classes`.',
   TWO_VALUE_MAPS: 'Nothing, if white marks a class. Otherwise pass `void: 255`.',
-  VOID_AMONG_CLASSES: "State which value is not labelled with `void`, or pass `void: 'none'`.",
+  DOUBTFUL_VOID: "State which value is not labelled with `void`, or pass `void: 'none'`.",
   MAP_FOUND_BY_SUFFIX: "Nothing, if the example is right. Otherwise give each map its image's name.",
   IMAGE_WITHOUT_MAP: 'Add the map, or remove the image.',
   NO_ISTHING: 'Write isthing as 0 or 1 in each category.',
