@@ -20,6 +20,7 @@ const mayImport = {
   perspective: libraries,
   photometric: libraries,
   datasets: [...libraries, 'rle-io'],
+  predictions: [...portable, 'rle-io'],
   loader: libraries,
   recipes: [
     ...libraries,
@@ -32,7 +33,7 @@ const mayImport = {
     'photometric',
     'resize-chunked',
   ],
-  serve: [...libraries, 'datasets', 'loader', 'rle-io'],
+  serve: [...libraries, 'datasets', 'loader', 'predictions', 'rle-io'],
 };
 
 const onlyPixelsUsesSharp = { regex: '^sharp$', message: 'Only pixels imports sharp.' };

@@ -6,7 +6,7 @@ export { fromCocoKeypoints, toCocoKeypoints } from '../keypoints.js';
 export { pictureLayer } from '../layer.js';
 export { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOneOf, expectRange } from '../options.js';
 export { optionsOf, toColor, toSize } from '../options.js';
-export { boxOutline, canvasOutline, moveOutline } from '../outline.js';
+export { boxOutline, canvasOutline, clipOutline, moveOutline, outlineArea } from '../outline.js';
 export { rotatedBoxOf } from '../rotated-box.js';
 export { expectNotNormalized, keepThings, placeOf, withoutVoid } from '../sample.js';
 export { expectWithinPixelLimit, MAX_PIXELS } from '../size-limits.js';
