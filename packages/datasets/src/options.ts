@@ -3,7 +3,19 @@ import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '@ma
 import { isFile, isFolder } from './files.js';
 import type { OpeningProgress } from './many-files.js';
 
-export const FORMATS = ['coco', 'lvis', 'yolo', 'voc', 'class-maps', 'panoptic', 'dota', 'images'] as const;
+export const FORMATS = [
+  'coco',
+  'lvis',
+  'yolo',
+  'voc',
+  'class-maps',
+  'panoptic',
+  'dota',
+  'labelme',
+  'cvat',
+  'segment-anything',
+  'images',
+] as const;
 export type DatasetFormat = (typeof FORMATS)[number];
 
 /** A category's name, or its id. */

@@ -17,6 +17,8 @@ describeShared('real exports', () => {
     ['datumaro/annotations/person_keypoints_val.json', 1, 2, []],
     ['datumaro/sa-1b-layout', 1, 1, []],
     ['label-studio', 136, 427, []],
+    ['labelme', 1, 5, ['UNUSED_SHAPE']],
+    ['cvat-xml/export_task', 2, 1, ['UNUSED_SHAPE']],
     ['labelme2coco', 3, 12, []],
     ['lvis', 100, 977, ['IMAGES_NOT_FOUND']],
     ['nuclei-dense', 1, 1862, []],

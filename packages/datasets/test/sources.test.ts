@@ -43,7 +43,6 @@ describe('openDataset', () => {
     ['[]', /no list of images/],
     ['{"videos":[],"annotations":[{"segmentations":[]}]}', /video/],
     ['{"annotations":[{"caption":"a"}]}', /captions/],
-    ['{"shapes":[]}', /LabelMe/],
   ])('says what %s is', async (text, reason) => {
     const error = await errorOf(() => openDataset(folderOf({ 'a.json': text })));
     expect(error).toMatchObject({ code: 'NOT_INSTANCES', kind: 'data', reason: expect.stringMatching(reason) });

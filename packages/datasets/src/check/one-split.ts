@@ -4,6 +4,7 @@ import { dataFault } from '../faults.js';
 import { groupBy } from '../file-names.js';
 import { FindingLog, show } from '../findings.js';
 import { readAtOnce } from '../many-files.js';
+import { readEmbeddedImage } from '../labelme/embedded-image.js';
 import type { DatasetOptions } from '../options.js';
 import type { FoundDataset } from '../readers/choose-reader.js';
 import { readSplit } from '../readers/read-split.js';
@@ -84,7 +85,7 @@ async function checkImageFiles(draft: Draft, dataset: OpenDataset, decodes: bool
   const { whiteLevel } = options;
   // Reads end in any order, but findings are logged in the images' order so that the report is always the same.
   const reports = new Array<(() => void)[] | undefined>(dataset.length);
-  await readAtOnce(options, 'images', draft.images, async ({ unreadable, unconfirmedTurn }, index) => {
+  await readAtOnce(options, 'images', draft.images, async ({ unreadable, unconfirmedTurn, embedded }, index) => {
     if (unreadable) return;
     const { file, imageId, width, height } = dataset.summary(index);
     const warn = (code: string, message: string): void => {
@@ -93,7 +94,12 @@ async function checkImageFiles(draft: Draft, dataset: OpenDataset, decodes: bool
     try {
       // Opening has reported such a turn already.
       const exif = unconfirmedTurn ? 'apply' : options.exif;
-      const picture = await readPicture(file, { exif, whiteLevel, size: { width, height }, warn });
+      const picture = await readPicture(embedded ? readEmbeddedImage(file) : file, {
+        exif,
+        whiteLevel,
+        size: { width, height },
+        warn,
+      });
       if (decodes) await decode(picture);
     } catch (error) {
       const fault = dataFault(error, { file, imageId });

@@ -16,9 +16,9 @@ export class CocoAnnotations {
 
   constructor(private readonly draft: Draft) {}
 
-  add(entry: unknown): void {
+  add(entry: unknown, file = this.draft.file): void {
     const { draft } = this;
-    const { file, options, findings } = draft;
+    const { options, findings } = draft;
     // One without an id is named by its place in the list, from 1.
     const position = draft.annotationCount + 1;
     if (!isObject(entry)) {

@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path';
 import { hasExtension, withoutExtension, withSlashes } from '../file-names.js';
 import { foldersIn, isFolder, namesIn, subFolder } from '../files.js';
 import { unreadLabels } from '../foreign/find.js';
-import { COCO, fits, SEGMENT_ANYTHING } from '../foreign/kinds.js';
+import { COCO, fits, LABELME, SEGMENT_ANYTHING } from '../foreign/kinds.js';
 import type { Reader, Split } from '../readers/reader.js';
 import { isOtherWordFor, isSplitName, splitWordIn, wordsOf } from '../readers/split-names.js';
 import { readHead } from '../text-files.js';
@@ -21,9 +21,10 @@ export const cocoReader: Reader = {
   takesBoxFormat: true,
 
   async recognise(path, { format, split }) {
-    if (!isFolder(path)) return format || hasExtension(path, '.json') ? [{ path, sign: 'plain' }] : [];
-    const { files, areCoco } = await filesIn(path, split);
-    if (files.length === 0) return [];
+    if (!isFolder(path)) return format || (await mayBeCoco(path)) ? [{ path, sign: 'plain' }] : [];
+    const found = await filesIn(path, split);
+    const { files, areCoco } = found;
+    if (files.length === 0 || (!format && chooseFiles(path, found, split).areOneDataset)) return [];
     const isPlain = files.some((file) => !splitFolderOf(path, file) || (split && namesSplit(file, split)));
     return [{ path, sign: !areCoco ? 'possible' : isPlain ? 'plain' : 'nested' }];
   },
@@ -33,14 +34,8 @@ export const cocoReader: Reader = {
       const isNamed = split !== undefined && (namesSplit(path, split) || isOtherWordFor(split, wordOf(path) ?? ''));
       return [splitOf(path, isNamed ? split : undefined)];
     }
-    const { files, areOneImageEach } = await filesIn(path, split);
-    const asked = withoutCompanions(split === undefined ? [] : files.filter((file) => namesSplit(file, split)));
-    const main = withoutCompanions(files);
-    const near = split === undefined ? main.filter((file) => !splitFolderOf(path, file)) : [];
-    const chosen = near.length > 0 ? near : [...new Set([...main, ...asked])];
-    if (areOneImageEach && chosen.length > 1 && asked.length !== 1) {
-      throw unreadLabels({ file: chosen[0], kind: SEGMENT_ANYTHING });
-    }
+    const { chosen, asked, areOneDataset } = chooseFiles(path, await filesIn(path, split), split);
+    if (areOneDataset) throw unreadLabels({ file: chosen[0], kind: SEGMENT_ANYTHING });
     const words = chosen.map((file) => splitFolderOf(path, file) ?? splitWordIn(basename(file)));
     return chosen.map((file, i) => {
       if (asked.length === 1 && asked[0] === file) return splitOf(file, split);
@@ -53,6 +48,25 @@ export const cocoReader: Reader = {
   read: readCocoFile,
   categories: ({ path }) => peekCategories(path),
 };
+
+async function mayBeCoco(file: string): Promise<boolean> {
+  if (!hasExtension(file, '.json')) return false;
+  const head = await readHead(file);
+  return !fits(LABELME, head) || fits(COCO, head);
+}
+
+/** The files that are splits. Several of Segment Anything's are not: together they are one dataset. */
+function chooseFiles(
+  folder: string,
+  { files, areOneImageEach }: Awaited<ReturnType<typeof filesIn>>,
+  split?: string,
+): { chosen: string[]; asked: string[]; areOneDataset: boolean } {
+  const asked = withoutCompanions(split === undefined ? [] : files.filter((file) => namesSplit(file, split)));
+  const main = withoutCompanions(files);
+  const near = split === undefined ? main.filter((file) => !splitFolderOf(folder, file)) : [];
+  const chosen = near.length > 0 ? near : [...new Set([...main, ...asked])];
+  return { chosen, asked, areOneDataset: areOneImageEach && chosen.length > 1 && asked.length !== 1 };
+}
 
 function splitOf(file: string, name?: string): Split {
   const family = wordsOf(basename(file).toLowerCase()).filter((word) => !isSplitName(word));

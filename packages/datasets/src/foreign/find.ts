@@ -9,7 +9,7 @@ import { fits, kindsFor, type LabelKind } from './kinds.js';
 /** Files of one extension that are looked into, in one folder. Some may be empty, or be no labels. */
 const FILES_TRIED = 40;
 const FOLDERS_TRIED = 60;
-const LABEL_FOLDER = /label|annot|^anns?$|mask|segment|^gt|xml|json|box/i;
+export const LABEL_FOLDER = /label|annot|^anns?$|mask|segment|^gt|xml|json|box/i;
 
 export interface LabelFile {
   readonly file: string;
@@ -30,6 +30,9 @@ export async function identify(file: string): Promise<LabelFile | undefined> {
   const kind = kinds.find((each) => fits(each, head));
   return kind && { file, kind };
 }
+
+export const isOfKind = async (file: string, kind: LabelKind): Promise<boolean> =>
+  (await identify(file))?.kind === kind;
 
 /** The first label file among those of a folder that pass a test. */
 export async function labelFileIn(

@@ -35,12 +35,14 @@ const kind = (name: string, path: RegExp, signs: RegExp[], wayOut = EXPORT): Lab
   wayOut,
 });
 
-export const LABELME = kind(
-  'a LabelMe file',
-  JSON_FILE,
-  [key('shapes')],
-  'convert its folder to COCO with labelme2coco',
-);
+/** For a format that is worked out where its files are all that a folder holds. */
+const readAs = (format: DatasetFormat, name: string, path: RegExp, signs: RegExp[]): LabelKind => ({
+  ...kind(name, path, signs, `open its folder with \`format: '${format}'\``),
+  onRequest: true,
+});
+
+export const LABELME = readAs('labelme', 'a LabelMe file', JSON_FILE, [key('shapes|imageData')]);
+export const CVAT = readAs('cvat', 'a CVAT XML file', /\.xml$/i, [/<annotations[\s>]/]);
 export const VIA = kind('a VGG Image Annotator project', JSON_FILE, [key('_via_img_metadata|shape_attributes')]);
 export const CREATE_ML = kind('a CreateML file', JSON_FILE, [/^\[/, key('image|imagefilename'), key('annotations?')]);
 export const LABEL_STUDIO = kind("Label Studio's own JSON", JSON_FILE, [/^\[/, key('from_name|original_width|data')]);
@@ -60,12 +62,11 @@ export const RESULTS = kind(
   [/^\[/, key('image_id'), key('score')],
   'open the ground truth',
 );
-export const SEGMENT_ANYTHING = kind(
-  'one of a folder of Segment Anything files',
-  JSON_FILE,
-  [/^\{/, /"image"\s*:\s*\{/, key('annotations')],
-  'open one file, or join them into one COCO file',
-);
+export const SEGMENT_ANYTHING = readAs('segment-anything', 'a Segment Anything file', JSON_FILE, [
+  /^\{/,
+  /"image"\s*:\s*\{/,
+  key('annotations'),
+]);
 export const COCO: LabelKind = {
   ...kind('a COCO file', JSON_FILE, [/^\{/, /"(images|annotations|categories)"\s*:\s*\[/], 'open that file'),
   format: 'coco',
@@ -98,7 +99,7 @@ export const LABEL_KINDS: readonly LabelKind[] = [
   kind('a Darwin file', JSON_FILE, [key('item'), key('slots')]),
   COCO,
   kind('boxes in JSON Lines', /\.(jsonl|ndjson|odgt|manifest)$/i, [key('b?box(es)?|bounding_box|gtboxes|annotations')]),
-  kind('a CVAT XML file', /\.xml$/i, [/<annotations[\s>]/]),
+  CVAT,
   kind("dlib's XML", /\.xml$/i, [/<dataset[\s>]/, /<box\s/]),
   VOC,
   kind('a TFRecord file', /\.(tfrecords?|record)$/i, []),

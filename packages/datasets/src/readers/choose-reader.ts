@@ -2,14 +2,17 @@ import { MasklineError } from '@maskline/core';
 import { badOption } from '@maskline/core/plugin';
 import { classMapsReader } from '../class-maps/reader.js';
 import { cocoReader } from '../coco/reader.js';
+import { cvatReader } from '../cvat/reader.js';
 import { dotaReader } from '../dota/reader.js';
 import { unlessBad, unreadable } from '../faults.js';
 import { exists, isFolder } from '../files.js';
 import { showSome } from '../findings.js';
 import { findLabelFile, unreadLabels } from '../foreign/find.js';
 import { imagesReader } from '../images/reader.js';
+import { labelmeReader } from '../labelme/reader.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
 import { panopticReader } from '../panoptic/reader.js';
+import { segmentAnythingReader } from '../segment-anything/reader.js';
 import { vocReader } from '../voc/reader.js';
 import { yoloReader } from '../yolo/reader.js';
 import { splitsNamed } from './choose-split.js';
@@ -23,6 +26,9 @@ const READERS: Record<DatasetFormat, Reader> = {
   'class-maps': classMapsReader,
   panoptic: panopticReader,
   dota: dotaReader,
+  labelme: labelmeReader,
+  cvat: cvatReader,
+  'segment-anything': segmentAnythingReader,
   images: imagesReader,
 };
 
@@ -42,6 +48,8 @@ export interface FoundDataset extends Candidate {
   readonly splits: readonly Split[];
 }
 
+const isLikely = ({ sign }: Source): boolean => sign === 'plain' || sign === 'nested';
+
 /** Works out what a path holds. Where it could be several things, the error says what to pass. */
 export async function findDataset(path: string, options: DatasetOptions): Promise<FoundDataset> {
   if (!exists(path)) throw unreadable(path, { code: 'ENOENT' });
@@ -50,10 +58,11 @@ export async function findDataset(path: string, options: DatasetOptions): Promis
   for (const format of formats) {
     const reader = READERS[format];
     if (candidates.some((earlier) => earlier.reader === reader)) continue;
+    if (reader.givesWay && candidates.some((earlier) => isLikely(earlier) && !earlier.reader.givesWay)) continue;
     for (const source of await reader.recognise(path, options)) candidates.push({ ...source, format, reader });
   }
   const likely = candidates
-    .filter(({ sign }) => sign === 'plain' || sign === 'nested')
+    .filter(isLikely)
     .filter(({ reader }) => !candidates.some((other) => other.reader.refines === reader));
   const best = likely.length > 0 ? await likeliest(likely, options) : await lastResort(path, candidates, options);
   if (best.length > 1) {

@@ -39,6 +39,8 @@ export interface Split {
 export interface Reader<Own extends Split = Split> {
   /** Whether `boxFormat` means anything to it. */
   readonly takesBoxFormat?: boolean;
+  /** A tool's own files often stay beside what they were converted to, which is then what opens. */
+  readonly givesWay?: boolean;
   /** A reader that takes this one's files for its own, and gives way where both recognise a path. */
   readonly refines?: Reader;
   /** The datasets of this format at a path that exists. */

@@ -1,5 +1,6 @@
 import type { Category } from '@maskline/core';
 import { sortById } from '../categories.js';
+import { groupBy } from '../file-names.js';
 import { show, showSome } from '../findings.js';
 import { toName } from '../names.js';
 import type { Draft } from '../store/draft.js';
@@ -67,7 +68,9 @@ function firstClash(own: Map<string, Category>, other: Map<string, Category>): C
 /** For a format that has names alone: they are sorted, and numbered from 1. */
 function numberByName(draft: Draft, others: readonly SplitCategories[], openedAlone: boolean): void {
   const numbered = (categories: readonly Category[]): Category[] =>
-    [...new Set(categories.map(({ name }) => name))].sort().map((name, position) => ({ id: position + 1, name }));
+    [...groupBy(categories, ({ name }) => name).values()]
+      .sort(([a], [b]) => (a.name < b.name ? -1 : 1))
+      .map(([first], position) => ({ ...first, id: position + 1 }));
   const own = numbered(draft.categories);
   draft.categories = numbered([...own, ...others.flatMap(({ categories }) => categories)]);
   const ids = new Map<unknown, Category['id']>(draft.categories.map(({ id, name }) => [name, id]));

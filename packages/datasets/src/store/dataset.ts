@@ -6,6 +6,7 @@ import { badOption, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
 import { imagePath } from '../files.js';
 import { lazySummary } from '../lazy-summary.js';
+import { readEmbeddedImage } from '../labelme/embedded-image.js';
 import { federatedReader } from '../lvis.js';
 import { type CornerIndex, cornerReader } from './corners.js';
 import { type MapIndex, MapReader } from '../maps/reader.js';
@@ -118,9 +119,10 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       const listed: InstanceInput[] = [];
       for (let i = starts[position]; i < starts[position + 1]; i++) listed.push(instanceAt(i, image));
       const instances = maps ? maps.instances(position, image, listed) : listed;
-      const picture: EncodedPicture = { kind: 'encoded', file, width, height, exif, whiteLevel };
+      const content = image.embedded ? readEmbeddedImage(file) : file;
+      const picture: EncodedPicture = { kind: 'encoded', file: content, width, height, exif, whiteLevel };
       const federated = readFederated?.(fields);
-      return createSample({ picture, imageId, instances, keypointCount, fields, fieldNames, federated });
+      return createSample({ picture, file, imageId, instances, keypointCount, fields, fieldNames, federated });
     },
 
     summary(position: number): ImageSummary {

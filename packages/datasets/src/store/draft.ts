@@ -14,6 +14,8 @@ export interface DraftImage {
   name: string;
   /** Where the file was found under another name: the one that the annotations give. */
   writtenName?: string;
+  /** Set if `name` is that of a LabelMe file, which holds the image. */
+  embedded?: boolean;
   /** 0 until known. */
   width: number;
   height: number;

@@ -25,10 +25,14 @@ export interface ImageRecord extends Size {
   readonly id: Id;
   /** From the images folder, with forward slashes. */
   readonly name: string;
+  /** Set if `name` is that of a LabelMe file, which holds the image. */
+  readonly embedded?: boolean;
   readonly fields?: Fields;
 }
 
 const [CROWD, BOX, POLYGONS, RUNS, KEYPOINTS, FIELDS] = [1, 2, 4, 8, 16, 32];
+/** An image's record has this flag, and FIELDS. */
+const EMBEDDED = 1;
 
 export function writeAnnotation(heap: HeapWriter, annotation: AnnotationRecord): number {
   const { id, crowd, box, shape, keypoints, fields } = annotation;
@@ -83,22 +87,18 @@ function readPolygons(heap: HeapReader): Shape {
   return parts;
 }
 
-export function writeImage(heap: HeapWriter, { id, name, width, height, fields }: ImageRecord): number {
+export function writeImage(heap: HeapWriter, { id, name, width, height, fields, embedded }: ImageRecord): number {
   heap.id(id);
   heap.text(name);
   heap.count(width);
   heap.count(height);
-  heap.count(fields ? FIELDS : 0);
+  heap.count((fields ? FIELDS : 0) | (embedded ? EMBEDDED : 0));
   if (fields) heap.json(fields);
   return heap.commit();
 }
 
 export function readImage(heap: HeapReader): ImageRecord {
-  return {
-    id: heap.id(),
-    name: heap.text(),
-    width: heap.count(),
-    height: heap.count(),
-    fields: heap.count() & FIELDS ? heap.json<Fields>() : undefined,
-  };
+  const [id, name, width, height, flags] = [heap.id(), heap.text(), heap.count(), heap.count(), heap.count()];
+  const fields = flags & FIELDS ? heap.json<Fields>() : undefined;
+  return { id, name, width, height, fields, embedded: (flags & EMBEDDED) !== 0 };
 }

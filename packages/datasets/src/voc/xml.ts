@@ -15,7 +15,7 @@ export interface VocFile {
 const parser = new XMLParser({ parseTagValue: false, removeNSPrefix: true, ignorePiTags: true, htmlEntities: true });
 
 /** The encoding that the file states: by a byte order mark, or else in its declaration. Otherwise it is UTF-8. */
-function decoderFor(bytes: Buffer): InstanceType<typeof TextDecoder> | undefined {
+export function decoderFor(bytes: Buffer): InstanceType<typeof TextDecoder> | undefined {
   const start = bytes.toString('latin1', 0, 200);
   const mark = { '\xff\xfe': 'utf-16le', '\xfe\xff': 'utf-16be' }[start.slice(0, 2)];
   // A declaration that can be read byte by byte is not in UTF-16, whatever it says, and ASCII is part of UTF-8.

@@ -1,7 +1,8 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { MasklineError } from '@maskline/core';
+import { dataFault } from '../faults.js';
 import { hasExtension, isAnyImageName, stemOf, withoutExtension } from '../file-names.js';
-import { foldersIn, namesIn, subFolder } from '../files.js';
+import { foldersIn, namesIn, subFolder, walk } from '../files.js';
 import type { DatasetOptions } from '../options.js';
 import { isSplitName, roleOf, splitWordIn } from '../readers/split-names.js';
 import { readHead, readLines } from '../text-files.js';
@@ -9,9 +10,26 @@ import { otherClassList, usualClassList } from './class-list.js';
 import type { YoloSplit } from './layout.js';
 import { findFile, locateSplits } from './paths.js';
 
+/** Whether a folder has `labels`. One with JSON files and no label files of YOLO's is another tool's. */
+export function hasLabelsFolder(folder: string): boolean {
+  const labels = subFolder(folder, 'labels');
+  let hasJson = false;
+  try {
+    for (const name of labels ? walk(labels) : []) {
+      if (hasExtension(name, '.txt') && name !== 'classes.txt') return true;
+      hasJson ||= hasExtension(name, '.json');
+    }
+  } catch (error) {
+    // It is reported if its split is read.
+    dataFault(error);
+    return true;
+  }
+  return labels !== undefined && !hasJson;
+}
+
 /** Whether a folder has `labels`, or label files beside their images. */
 export function holdsLabels(folder: string): boolean {
-  if (subFolder(folder, 'labels')) return true;
+  if (hasLabelsFolder(folder)) return true;
   const names = namesIn(folder);
   const stems = new Set(names.filter(isAnyImageName).flatMap((name) => [stemOf(name), name.normalize()]));
   return names.some((name) => hasExtension(name, '.txt') && stems.has(stemOf(name)));

@@ -5,7 +5,7 @@ import type { Reader, Source } from '../readers/reader.js';
 import { isSplitName } from '../readers/split-names.js';
 import { readHead } from '../text-files.js';
 import { yamlSplits } from './data-yaml.js';
-import { darknetFileIn, darknetSplits, folderSplits, holdsLabels, listsIn } from './folder-splits.js';
+import { darknetFileIn, darknetSplits, folderSplits, hasLabelsFolder, holdsLabels, listsIn } from './folder-splits.js';
 import type { YoloSplit } from './layout.js';
 import { readYoloSplit, yoloCategories } from './read-split.js';
 
@@ -21,7 +21,7 @@ export const yoloReader: Reader<YoloSplit> = {
     const yamls = await yamlsIn(path);
     if (yamls.length > 0) return yamls.map((file) => ({ path: file, sign: 'plain' }));
     const asked = split === undefined ? undefined : subFolder(path, split);
-    if (format || holdsLabels(path) || (asked && subFolder(asked, 'labels'))) return [{ path, sign: 'plain' }];
+    if (format || holdsLabels(path) || (asked && hasLabelsFolder(asked))) return [{ path, sign: 'plain' }];
     const below = [...foldersIn(path, isSplitName).map((name) => join(path, name)), ...(asked ? [asked] : [])];
     const isNested = below.some(holdsLabels) || (await darknetFileIn(path)) || (await listsIn(path)).size > 0;
     return isNested ? [{ path, sign: 'nested' }] : [];
