@@ -1,9 +1,9 @@
-import type { Random, RawPicture, Size, Transform } from '@maskline/core';
+import type { Transform } from '@maskline/core';
 import { drawFrom, expectBetween, expectNoOtherOptions, expectOneOf, expectRange } from '@maskline/core/plugin';
 import { optionsOf, type Range } from '@maskline/core/plugin';
 import { mapPixels } from '@maskline/pixels';
+import { addNoise } from './add-noise.js';
 import { byChance } from './by-chance.js';
-import { noiseRows } from './noise-rows.js';
 
 export interface GaussianNoiseOptions {
   /** The standard deviation, in levels. Default 5 to 15. */
@@ -41,24 +41,4 @@ export function gaussianNoise(options: GaussianNoiseOptions = {}): Transform {
     const noise = { sigma: drawFrom(sigma, random), mean: drawFrom(mean, random), channels: perChannel ? 3 : 1, grid };
     return mapPixels(sample, (picture) => addNoise(picture, noise, random));
   });
-}
-
-interface Noise {
-  readonly sigma: number;
-  readonly mean: number;
-  readonly channels: number;
-  readonly grid: Size;
-}
-
-function addNoise(picture: RawPicture, { sigma, mean, channels, grid }: Noise, random: Random): RawPicture {
-  const { width, data } = picture;
-  const levels = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length);
-  const step = channels === 3 ? 1 : 0;
-  let at = 0;
-  for (const row of noiseRows(picture, grid, channels, random)) {
-    for (let x = 0; x < width * channels; x += channels) {
-      for (let c = 0; c < 3; c++) levels[at++] += mean + sigma * row[x + step * c];
-    }
-  }
-  return picture;
 }
