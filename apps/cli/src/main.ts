@@ -1,4 +1,7 @@
 import { FAILED, runProgram } from './program.js';
+import { tuneV8 } from './tune-v8.js';
+
+tuneV8();
 
 // A reader that has gone, as after `| head`, is no reason to lose a run.
 for (const stream of [process.stdout, process.stderr]) {
