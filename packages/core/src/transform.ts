@@ -14,6 +14,7 @@ import { locatePluginError, MasklineError } from './errors.js';
 import type { Context, Sample } from './model.js';
 import { lazyRandom, type Random } from './random.js';
 import { placeOf } from './sample.js';
+import type { WatchedTally } from './watcher.js';
 
 /** Any RxJS operator from samples to samples. */
 export type Transform = MonoTypeOperatorFunction<Sample>;
@@ -37,7 +38,8 @@ export function transform(
       throw locatePluginError(error, { stage: name, ...placeOf(sample) });
     };
     try {
-      const result = apply(sample, random);
+      const { watcher } = sample.context.tally as WatchedTally;
+      const result = watcher ? watcher.step(name, sample, () => apply(sample, random)) : apply(sample, random);
       if (!(result instanceof Promise)) return emit(result);
       return of(result).pipe(
         concatMap((pending) => pending.then(emit).catch(fail)),

@@ -5,9 +5,14 @@ const EXAMPLES = 5;
 
 type Entry = Omit<Finding, 'count' | 'examples'> & { count: number; examples: string[] };
 
+/** Hears each case of a finding, with its own message. */
+export type CaseListener = (code: string, message: string, place: ErrorPlace) => void;
+
 /** Groups faults by code. Its size does not grow with their number. */
 export class FindingLog {
   private readonly entries = new Map<string, Entry>();
+
+  constructor(private readonly onCase?: CaseListener) {}
 
   warn(code: string, message: string, place: ErrorPlace = {}, times = 1): void {
     this.add('warning', code, message, place, times);
@@ -37,6 +42,7 @@ export class FindingLog {
       this.entries.set(severity + code, entry);
     }
     entry.count += times;
+    if (times > 0) this.onCase?.(code, message, place);
     const example = entry.examples.length < EXAMPLES && describePlace(place);
     if (example && !entry.examples.includes(example)) entry.examples.push(example);
   }

@@ -15,6 +15,6 @@ export { remapRuns } from './remap.js';
 export { traceRing } from './ring.js';
 export { indexRuns } from './run-index.js';
 export type { RunIndex } from './run-index.js';
-export { tracePolygons } from './trace.js';
+export { traceBorders, tracePolygons } from './trace.js';
 export type { Box, Matrix, Polygon, RotatedBox, Runs, Size } from './types.js';
 export { padRuns, warpRuns } from './warp.js';

@@ -1,5 +1,5 @@
-import { splitColumns } from './columns.js';
-import { link, linkSteps, spansToCut, stepEnds } from './outline.js';
+import { type Columns, splitColumns } from './columns.js';
+import { link, type Links, linkSteps, spansToCut, stepEnds } from './outline.js';
 import type { Runs } from './types.js';
 
 /**
@@ -14,7 +14,16 @@ export function tracePolygons(runs: Runs): number[][] {
     link(links, previous[top], next[top + 1]);
     link(links, top + 1, top);
   }
+  return walkLoops(columns, links);
+}
 
+/** One loop along the pixel borders around each region and each hole, with the mask on its right. */
+export function traceBorders(runs: Runs): number[][] {
+  const columns = splitColumns(runs);
+  return walkLoops(columns, linkSteps(columns));
+}
+
+function walkLoops(columns: Columns, { next }: Links): number[][] {
   const { rows } = columns;
   const endX = stepEnds(columns);
   const polygons: number[][] = [];

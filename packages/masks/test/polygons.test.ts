@@ -1,4 +1,12 @@
-import { fillPolygons, type Matrix, polygonExtent, runsArea, runsBox, tracePolygons } from '@maskline/masks';
+import {
+  fillPolygons,
+  type Matrix,
+  polygonExtent,
+  runsArea,
+  runsBox,
+  traceBorders,
+  tracePolygons,
+} from '@maskline/masks';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import fixtures from './fixtures/polygons.json' with { type: 'json' };
@@ -47,6 +55,13 @@ describe('fillPolygons', () => {
     const zigzag = Array.from({ length: 2000 }, (_, index) => [index % 2 ? 16000 : 0, index]).flat();
     expect(thrownBy(() => fillPolygons([zigzag], { width: 16000, height: 2000 })).message).toMatch(/at most 16777216/);
   });
+});
+
+it('traces the borders of a region and of its hole apart, and in opposite directions', () => {
+  const frame = { width: 3, height: 3, counts: Int32Array.of(0, 4, 1, 4) };
+  const signedArea = (loop: number[]) =>
+    loop.reduce((sum, x, i) => (i % 2 ? sum : sum + x * (loop[(i + 3) % loop.length] - loop[i + 1])), 0);
+  expect(traceBorders(frame).map(signedArea)).toEqual([9, -1]);
 });
 
 describe('tracePolygons', () => {

@@ -6,7 +6,7 @@ const WITHOUT_FLAG = ['shuffle', 'prefetch'];
 const kebabCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 
 /** One word for a POSIX shell. The value may be a name from the user's files. */
-function shellWord(value: unknown): string {
+export function shellWord(value: unknown): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value);
   return /^[\w./,=:+-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
 }

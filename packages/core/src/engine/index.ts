@@ -15,4 +15,5 @@ export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.j
 export { infoOf } from '../class-counts.js';
 export { imageRuns, renderedLayer } from '../footprint.js';
 export { warpLabels } from '../warp-labels.js';
+export type { WatchedTally, Watcher } from '../watcher.js';
 export { writing } from './writing.js';

@@ -1,5 +1,5 @@
 import type { Box, Category, Id, MasklineError } from '@maskline/core';
-import { FindingLog, show } from '../findings.js';
+import { type CaseListener, FindingLog, show } from '../findings.js';
 import type { MapDraft } from '../maps/draft.js';
 import { FieldPicker } from '../named-fields.js';
 import type { DatasetFormat, DatasetOptions } from '../options.js';
@@ -41,7 +41,7 @@ const hasArea = (box: Box): boolean => box[2] > box[0] && box[3] > box[1];
 
 /** What a format's reader collects, in any order. Annotations are packed as they come; `buildIndex` joins them. */
 export class Draft {
-  readonly findings = new FindingLog();
+  readonly findings: FindingLog;
   readonly images: DraftImage[] = [];
   categories: Category[] = [];
   /** `numbers` and `names` are all that the annotations show. For `names`, the name stands in for the id. */
@@ -93,8 +93,9 @@ export class Draft {
     public format: DatasetFormat,
     /** The file or folder that messages name. */
     readonly file: string,
-    readonly options: DatasetOptions,
+    readonly options: DatasetOptions & { readonly onCase?: CaseListener },
   ) {
+    this.findings = new FindingLog(options.onCase);
     this.fields = new FieldPicker('fields', options.fields);
     this.imageFields = new FieldPicker('imageFields', options.imageFields);
   }
