@@ -21,6 +21,7 @@ const mayImport = {
   photometric: libraries,
   datasets: [...libraries, 'rle-io'],
   predictions: [...portable, 'rle-io'],
+  evaluate: [...portable, 'rle-io'],
   loader: libraries,
   recipes: [
     ...libraries,
@@ -33,7 +34,7 @@ const mayImport = {
     'photometric',
     'resize-chunked',
   ],
-  serve: [...libraries, 'datasets', 'loader', 'predictions', 'rle-io'],
+  serve: [...libraries, 'datasets', 'evaluate', 'loader', 'predictions', 'rle-io'],
 };
 
 const onlyPixelsUsesSharp = { regex: '^sharp$', message: 'Only pixels imports sharp.' };

@@ -2,6 +2,7 @@ import type { Category } from './dataset-info.js';
 import type { Size } from './geometry.js';
 import type { Id } from './ids.js';
 import type { Sample } from './model.js';
+import type { ImageTruth } from './truth.js';
 
 /** One kind of fault in a dataset, with how often it occurs. */
 export interface Finding {
@@ -41,6 +42,8 @@ export interface Dataset {
   get(index: number): Sample | Promise<Sample>;
   /** Never throws. Needed for aspect grouping and repeat factors, and to name a sample that hangs. */
   summary?(index: number): ImageSummary;
+  /** The whole image that a sample shows, for scoring. Without this, the truth is the sample itself. */
+  truth?(index: number): ImageTruth | Promise<ImageTruth>;
   /**
    * Lets worker threads read the dataset themselves: each imports `module` (a URL) and calls its export
    * `attachDataset(data)`. Keep `data` in SharedArrayBuffers. Without this, `get` runs on the main thread.

@@ -32,6 +32,7 @@ export { definePipeline, type Pipeline, type PipelineDefinition, type PipelineMo
 export type { PipelineData, StepData } from './pipeline-data.js';
 export { seeded, type SeededOptions } from './seeded.js';
 export { createTally, type Tally } from './tally.js';
+export type { ImageTruth, TruthInstance } from './truth.js';
 
 // Released here, and so kept here. Their homes are `core/engine` and `core/plugin`, which alone get new names.
 export type { Allocate, BufferPool, NamedBuffers, SerializedError } from './engine/index.js';

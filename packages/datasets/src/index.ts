@@ -1,6 +1,7 @@
 export { checkDataset } from './check/check.js';
 export type { CheckOptions } from './check/check.js';
 export type { CheckReport } from './check/report.js';
+export { scanResults } from './coco/results-file.js';
 export { fromImages } from './from-images.js';
 export type { FromImagesOptions, ImageInput } from './from-images.js';
 export type { OpeningProgress } from './many-files.js';

@@ -48,7 +48,8 @@ describe('the index', () => {
       const annotations = Array.from({ length: count }, (_, i) => ({ image_id: i + 1, segmentation: [SQUARE] }));
       const dataset = await openText(cocoText(annotations, Array(count).fill({})));
       expect(samplesOf(dataset).every(({ instances }, i) => instances[0].id === i + 1)).toBe(true);
-      const parts = Object.values(dataset.shared?.data as object).flat();
+      const { stated, ...index } = dataset.shared?.data as { stated: object };
+      const parts = [...Object.values(index), ...Object.values(stated)].flat();
       return serialize(parts.filter((part) => !((part?.buffer ?? part) instanceof SharedArrayBuffer))).length;
     };
     expect(await copiedBytes(20_000)).toBeLessThan((await copiedBytes(2)) + 16);

@@ -14,6 +14,7 @@ export { NAMED_KEYS } from './named-keys.js';
 export { isSystemFault, retrySystemFaults, systemFault } from './system-faults.js';
 export { infoOf } from '../class-counts.js';
 export { imageRuns, renderedLayer } from '../footprint.js';
+export { truthOf } from '../truth.js';
 export { warpLabels } from '../warp-labels.js';
 export type { WatchedTally, Watcher } from '../watcher.js';
 export { writing } from './writing.js';

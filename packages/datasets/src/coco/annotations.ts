@@ -6,6 +6,7 @@ import { show, showSome } from '../findings.js';
 import { isObject } from '../options.js';
 import type { Draft } from '../store/draft.js';
 import { BoxEvidence } from './box-evidence.js';
+import { flatAnnotation, measuresOf } from './stated.js';
 
 /** Takes the entries of `annotations`, and at the end judges what only the whole file can show. */
 export class CocoAnnotations {
@@ -48,7 +49,11 @@ export class CocoAnnotations {
       const difficult = ignored || (entry.difficult !== undefined && toFlag(entry.difficult));
       const fields = draft.fields.pick(entry);
       const written = unturnedBox && { box: unturnedBox, shape: undefined };
-      draft.addAnnotation(imageId, read.categoryId, { id, crowd, box, shape, keypoints, fields, difficult, written });
+      const measures = measuresOf(entry, read, boxFormat);
+      const isFlat = box && !shape && !(box[2] > box[0] && box[3] > box[1]);
+      if (isFlat && !(difficult && options.difficult)) draft.stated.flat.push(flatAnnotation(entry, read, id, imageId));
+      const annotation = { id, crowd, box, shape, keypoints, fields, difficult, written, measures };
+      draft.addAnnotation(imageId, read.categoryId, annotation);
     } catch (error) {
       draft.rejectAnnotation(dataFault(error, { file, imageId, annotationId: id }));
     }

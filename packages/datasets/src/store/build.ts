@@ -60,6 +60,8 @@ export function buildIndex(draft: Draft): DatasetIndex {
     const isLabelled = instances.starts[position + 1] > instances.starts[position];
     if (unconfirmedTurn && isLabelled) warnOfTurn(findings, unconfirmedTurn, { imageId: id });
   });
+  const annotations = (): Float64Array =>
+    groupByImage(draft, joined, (each) => (draft.addressOf(each) < 0 ? -1 : each)).addresses;
   return {
     ...contentWith(joined.categories),
     ...instances,
@@ -72,9 +74,8 @@ export function buildIndex(draft: Draft): DatasetIndex {
     findings: findings.list(),
     fieldNames: joinFieldNames(options),
     sourceIds: namesFederated(options.imageFields) ? sourceIdsOf(joined) : undefined,
-    corners: draft.corners.toIndex(
-      () => groupByImage(draft, joined, (each) => (draft.addressOf(each) < 0 ? -1 : each)).addresses,
-    ),
+    corners: draft.corners.toIndex(annotations),
+    stated: draft.stated.toIndex(annotations, images, joined.labelOf),
     folder: draft.folder,
     records: draft.blocks,
     errorRecords: draft.errorRecords.blocks,

@@ -1,6 +1,6 @@
 import { createSample, MasklineError } from '@maskline/core';
 import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, Id, ImageSummary } from '@maskline/core';
-import type { InstanceInput, Sample, Size } from '@maskline/core';
+import type { ImageTruth, InstanceInput, Sample, Size } from '@maskline/core';
 import { deserializeError, type SerializedError } from '@maskline/core/engine';
 import { badOption, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
@@ -12,6 +12,8 @@ import { type CornerIndex, cornerReader } from './corners.js';
 import { type MapIndex, MapReader } from '../maps/reader.js';
 import { HeapReader } from './heap.js';
 import { type ImageRecord, readAnnotation, readImage } from './records.js';
+import type { StatedIndex } from './stated.js';
+import { truthInstances } from './truth.js';
 
 export const INDEX_VERSION = 1;
 
@@ -43,6 +45,7 @@ export interface DatasetIndex {
   readonly addresses: Float64Array;
   readonly labels: Int32Array;
   readonly corners?: CornerIndex;
+  readonly stated?: StatedIndex;
 }
 
 export type InstanceColumns = Pick<DatasetIndex, 'starts' | 'addresses' | 'labels'>;
@@ -96,6 +99,22 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
     return { ...instance, box: extent ?? [0, 0, 0, 0], shape: undefined };
   }
 
+  function instancesOf(position: number, image: ImageRecord): InstanceInput[] {
+    if (index.errorAddresses[position] >= 0) {
+      const error = errors.seek(index.errorAddresses[position]).json<SerializedError>();
+      // The error names the file of labels, but people know an image by its own name.
+      const reason =
+        error.annotationId === undefined ? error.reason : `in the labels of ${image.name}, ${error.reason}`;
+      throw locateError(deserializeError({ ...error, reason }), {
+        file: imagePath(folder, image.name),
+        imageId: image.id,
+      });
+    }
+    const listed: InstanceInput[] = [];
+    for (let i = starts[position]; i < starts[position + 1]; i++) listed.push(instanceAt(i, image));
+    return maps ? maps.instances(position, image, listed) : listed;
+  }
+
   return {
     length,
     categories,
@@ -109,20 +128,26 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       const image = imageAt(position);
       const { id: imageId, width, height, fields } = image;
       const file = imagePath(folder, image.name);
-      if (index.errorAddresses[position] >= 0) {
-        const error = errors.seek(index.errorAddresses[position]).json<SerializedError>();
-        // The error names the file of labels, but people know an image by its own name.
-        const reason =
-          error.annotationId === undefined ? error.reason : `in the labels of ${image.name}, ${error.reason}`;
-        throw locateError(deserializeError({ ...error, reason }), { file, imageId });
-      }
-      const listed: InstanceInput[] = [];
-      for (let i = starts[position]; i < starts[position + 1]; i++) listed.push(instanceAt(i, image));
-      const instances = maps ? maps.instances(position, image, listed) : listed;
+      const instances = instancesOf(position, image);
       const content = image.embedded ? readEmbeddedImage(file) : file;
       const picture: EncodedPicture = { kind: 'encoded', file: content, width, height, exif, whiteLevel };
       const federated = readFederated?.(fields);
       return createSample({ picture, file, imageId, instances, keypointCount, fields, fieldNames, federated });
+    },
+
+    truth(position: number): ImageTruth {
+      const image = imageAt(position);
+      const { id: imageId, name, width, height } = image;
+      const place = { stated: index.stated, image: position, first: starts[position] };
+      const instances: ImageTruth['instances'] = () => truthInstances(instancesOf(position, image), image, place);
+      return {
+        imageId,
+        file: imagePath(folder, name),
+        width,
+        height,
+        origin: `${fingerprint} ${position} ${folder}`,
+        instances,
+      };
     },
 
     summary(position: number): ImageSummary {

@@ -7,6 +7,7 @@ import { Column, References } from './columns.js';
 import { CornerColumn } from './corners.js';
 import { addressAfter, HeapWriter } from './heap.js';
 import { type AnnotationRecord, type Fields, writeAnnotation } from './records.js';
+import { type Measures, StatedColumns } from './stated.js';
 
 export interface DraftImage {
   readonly id: Id;
@@ -31,6 +32,8 @@ export interface DraftImage {
 export interface Annotation extends AnnotationRecord {
   /** A rotated box's four corners, as x, y pairs. They are not hashed, and come beside a box or a shape. */
   readonly corners?: readonly number[];
+  /** For scoring. They are not hashed. */
+  readonly measures?: Measures;
   /** Marked as difficult, or to be ignored. */
   readonly difficult?: boolean;
   /** Where reading turned or sorted the box, or found an outline for it: the box as written, and any other mask. */
@@ -76,6 +79,7 @@ export class Draft {
   readonly imageSlots = new Column(Int32Array);
   readonly categorySlots = new Column(Int32Array);
   readonly corners = new CornerColumn();
+  readonly stated = new StatedColumns();
   /** The first error of each image slot. */
   readonly slotErrors = new Map<number, number>();
   /** The images with an annotation that has neither box nor mask. The fingerprint counts them among the bad ones. */
@@ -117,6 +121,7 @@ export class Draft {
       if (crowd && annotation.crowd) this.crowdMasks++;
     }
     if (annotation.corners) this.corners.add(this.addresses.length, annotation.corners);
+    if (annotation.measures) this.stated.add(this.addresses.length, annotation.measures);
     if (written) this.correctedAddresses.set(this.addresses.length, this.store(this.corrections, annotation, crowd));
     this.addresses.push(this.store(this.records, written ? { ...annotation, ...written } : annotation, crowd));
     this.imageSlots.push(this.imageReferences.slotOf(imageId));

@@ -5,6 +5,7 @@ import { badOption } from '@maskline/core/plugin';
 import { isObject } from '../options.js';
 import type { OpenDataset } from '../store/dataset.js';
 import { type Layout, readThrough, type SharedView } from './attach.js';
+import { partTruth } from './truth.js';
 
 /** A view has `summary`, and a `get` that never waits, where its parts do. */
 export type DatasetView<Part extends Dataset> = [Part] extends [OpenDataset]
@@ -54,6 +55,10 @@ export function createView<Part extends Dataset>(
     ...source,
     fingerprint: fingerprintOf(parts, layout),
     ...(sharedParts.length === parts.length && { shared: { module, data } }),
+    truth(position) {
+      const { part, index } = locate(position);
+      return partTruth(parts[part], index, layout.kind === 'concat' ? layout.joining.labels[part] : undefined);
+    },
     [ORIGIN](position) {
       const { part, index } = locate(position);
       return originOf(parts[part], index);
