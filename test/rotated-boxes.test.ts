@@ -71,13 +71,19 @@ it('fits runs before they are resampled, and takes a bare box as it is', async (
 
 it('moves corners through a warp as it moves points', async () => {
   const keypoints = [0, 2, 4, 6].flatMap((at) => [corners[at], corners[at + 1], 2]);
-  const [{ instances }] = await applyTransform(perspective({ probability: 1 }), sampleOf({ corners, keypoints }), { seed: 3 });
+  const [{ instances }] = await applyTransform(perspective({ probability: 1 }), sampleOf({ corners, keypoints }), {
+    seed: 3,
+  });
   expect(instances[0].corners).toEqual(instances[0].keypoints!.filter((_, at) => at % 3 < 2));
   expect(instances[0].corners).not.toEqual(corners);
 });
 
 it('refuses corners that are not eight numbers', () => {
-  for (const bad of [[1, 2, 3, 4], [NaN, ...corners.slice(1)]]) expect(() => sampleOf({ corners: bad })).toThrow(/eight finite/);
+  for (const bad of [
+    [1, 2, 3, 4],
+    [NaN, ...corners.slice(1)],
+  ])
+    expect(() => sampleOf({ corners: bad })).toThrow(/eight finite/);
 });
 
 it('is off by default, and pads with -1', async () => {
@@ -88,13 +94,20 @@ it('is off by default, and pads with -1', async () => {
 });
 
 describe('predictions', () => {
-  const moved = () => batchOf([place(sampleOf({ corners }), chain(about(40), mirrorX(64), scaling(0.5)), SIZE)], { labels: 'id', boxes: 'relative-cxcywh' });
+  const moved = () =>
+    batchOf([place(sampleOf({ corners }), chain(about(40), mirrorX(64), scaling(0.5)), SIZE)], {
+      labels: 'id',
+      boxes: 'relative-cxcywh',
+    });
   const ONE = { scores: [0.5], labels: [0] };
 
   it('come back to the source, in any convention of sides and angles', async () => {
     const batch = await moved();
     const [x, y, width, height, angle] = batch.rotatedBoxes!.data;
-    for (const rotatedBoxes of [[x, y, width, height, angle], [x, y, height, width, angle + 2.5 * Math.PI]]) {
+    for (const rotatedBoxes of [
+      [x, y, width, height, angle],
+      [x, y, height, width, angle + 2.5 * Math.PI],
+    ]) {
       const [result] = toCocoResults(batch, [{ ...ONE, rotatedBoxes }]);
       expect(result.rotated_box).toEqual(close(SHIP));
       const [across, down] = [10 * Math.cos(0.3) + 4 * Math.sin(0.3), 10 * Math.sin(0.3) + 4 * Math.cos(0.3)];
@@ -105,7 +118,9 @@ describe('predictions', () => {
   it('are dropped without area, and refused in another shape', async () => {
     const batch = await moved();
     expect(toCocoResults(batch, [{ ...ONE, rotatedBoxes: [9, 9, 5, -1, 1] }])).toEqual([]);
-    expect(() => toCocoResults(batch, [{ ...ONE, rotatedBoxes: [9, 9, 5, 1] }])).toThrow(/length of rotatedBoxes must be 5/);
+    expect(() => toCocoResults(batch, [{ ...ONE, rotatedBoxes: [9, 9, 5, 1] }])).toThrow(
+      /length of rotatedBoxes must be 5/,
+    );
     expect(() => toCocoResults(batch, [{ ...ONE, rotatedBoxes: [9, 9, 5, 1, NaN] }])).toThrow(/finite/);
   });
 });

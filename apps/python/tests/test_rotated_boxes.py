@@ -11,7 +11,9 @@ ANGLES = [0.3, -1.2, 0.9, -0.1]
 def corners_of(box):
     x, y, width, height, angle = map(float, box)
     along, across = np.array([np.cos(angle), np.sin(angle)]), np.array([-np.sin(angle), np.cos(angle)])
-    return np.array([(x, y) + a * width / 2 * along + b * height / 2 * across for a, b in [(-1, -1), (1, -1), (1, 1), (-1, 1)]])
+    return np.array(
+        [(x, y) + a * width / 2 * along + b * height / 2 * across for a, b in [(-1, -1), (1, -1), (1, 1), (-1, 1)]]
+    )
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from ultralytics_support import COLORS, IMAGES, QUICK, recording, without_fonts,
 
 pytestmark = pytest.mark.skipif(find_spec("ultralytics") is None, reason="needs ultralytics")
 
-TRAINERS = {"detect": "DetectionTrainer", "segment": "SegmentationTrainer", "pose": "PoseTrainer"}
+TRAINERS = {"detect": "DetectionTrainer", "segment": "SegmentationTrainer", "pose": "PoseTrainer", "obb": "OBBTrainer"}
 STILL = dict.fromkeys(["mosaic", "translate", "scale", "hsv_h", "hsv_s", "hsv_v", "fliplr", "workers"], 0)
 STILL |= {"imgsz": 64, "batch": IMAGES, "augmentations": []}
 
@@ -83,6 +83,8 @@ def rows_of(batch, image):
         ("segment", {"copy_paste": 1, "mask_ratio": 2}),
         ("segment", {"overlap_mask": False, "mask_ratio": 1, "single_cls": True}),
         ("pose", {"fliplr": 1}),
+        ("obb", {"fliplr": 1}),
+        ("obb", {"scale": (1.8, 1.8)}),
     ],
 )
 def test_without_chance_a_batch_is_as_theirs(adapter, data, task, changes):
@@ -95,6 +97,8 @@ def test_without_chance_a_batch_is_as_theirs(adapter, data, task, changes):
         assert ours["cls"][mine].tolist() == theirs["cls"][their].tolist()
         assert np.allclose(ours["bboxes"][mine], theirs["bboxes"][their], atol=2.01 / 64)
         assert (ours["img"][image].float() - theirs["img"][other]).abs().mean() < 2
+        if task == "obb":
+            assert np.allclose(ours["bboxes"][mine], theirs["bboxes"][their], atol=0.005)
         if task == "pose":
             assert np.allclose(ours["keypoints"][mine], theirs["keypoints"][their], atol=1e-3)
         for row, their_row in zip(mine, their, strict=True) if task == "segment" else ():
@@ -124,6 +128,7 @@ def test_own_augmentations_come_before_the_flip(adapter, data):
     [
         ("segment", {"copy_paste": 0.5, "mixup": 0.5, "cutmix": 0.5, "multi_scale": 0.1}),
         ("pose", {"degrees": 10, "shear": 5, "cls_pw": 0.5}),
+        ("obb", {"degrees": 45}),
     ],
 )
 def test_trains_and_validates(adapter, data, tmp_path, task, changes):
@@ -131,8 +136,8 @@ def test_trains_and_validates(adapter, data, tmp_path, task, changes):
     assert pickle.loads(pickle.dumps(trainer_class)) is trainer_class
     trainer = train(trainer_class, data[task], tmp_path, task=task, epochs=1, close_mosaic=0, **changes)
     assert isinstance(trainer.train_loader, adapter.TrainingLoader) and len(trainer.seen[0]) == 2
-    assert 0 < trainer.tloss[{"segment": "seg_loss", "pose": "pose_loss"}[task]] < np.inf
-    assert f"metrics/mAP50({'M' if task == 'segment' else 'P'})" in trainer.metrics and trainer.best.exists()
+    assert 0 < trainer.tloss[{"segment": "seg_loss", "pose": "pose_loss", "obb": "angle_loss"}[task]] < np.inf
+    assert f"metrics/mAP50({dict(segment='M', pose='P', obb='B')[task]})" in trainer.metrics and trainer.best.exists()
 
 
 def test_closes_the_mosaic_and_resumes_with_the_same_batches(adapter, data, tmp_path):

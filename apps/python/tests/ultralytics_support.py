@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 COLORS = [(220, 40, 40), (40, 200, 60), (50, 70, 230)]
 IMAGES = 8
 HEADS = {"detect": ["Detect", ["nc"]], "segment": ["Segment", ["nc", 4, 8]], "pose": ["Pose", ["nc", "kpt_shape"]]}
+HEADS["obb"] = ["OBB", ["nc", 1]]
 QUICK = {"imgsz": 64, "batch": 4, "nbs": 4, "device": "cpu", "amp": False, "plots": False, "verbose": False}
 
 
@@ -24,7 +25,12 @@ def write_dataset(folder, task):
         x, y, label = 0.25, 0.3 + 0.05 * index, index % 3
         points = np.array([[x - 0.15, y], [x, y - 0.2], [x + 0.15, y], [x, y + 0.2]])
         box = [x, y, 0.3, 0.4]
-        numbers = {"detect": box, "segment": points.ravel(), "pose": [*box, x - 0.1, y, 2, x + 0.05, y, 2]}[task]
+        if task == "obb":
+            # Slanted bars in place of diamonds.
+            cos, sin = np.cos(0.4 * index + 0.1), np.sin(0.4 * index + 0.1)
+            bar = np.array([[-18, -5], [18, -5], [18, 5], [-18, 5]]) @ [[cos, sin], [-sin, cos]]
+            points = bar / size + [x + 0.1, y + 0.1]
+        numbers = {"detect": box, "pose": [*box, x - 0.1, y, 2, x + 0.05, y, 2]}.get(task, points.ravel())
         picture = Image.new("RGB", tuple(size), (90, 90, 90))
         if index < IMAGES - 1:
             ImageDraw.Draw(picture).polygon((points * size - 0.5).ravel().tolist(), fill=COLORS[label])

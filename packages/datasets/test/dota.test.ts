@@ -8,7 +8,8 @@ const CORNERS = [1, 1, 6, 1, 6, 3, 1, 3];
 const line = (rest: string) => `${CORNERS.join(' ')} ${rest}\n`;
 const SHIP = line('ship 0');
 const filesOf = (text: string | Uint8Array): Files => ({ 'images/a.png': PNG, 'labelTxt/a.txt': text });
-const cornersOf = (dataset: OpenDataset) => samplesOf(dataset).flatMap(({ instances }) => instances.map(({ corners }) => corners));
+const cornersOf = (dataset: OpenDataset) =>
+  samplesOf(dataset).flatMap(({ instances }) => instances.map(({ corners }) => corners));
 
 describe('lines', () => {
   it('give corners, a polygon, a class and a difficulty', async () => {
@@ -67,12 +68,20 @@ describe('folders', () => {
     ['labelTxt/train', 'images/train', 'labelTxt/train'],
   ])('are recognised, and splits share their labels: %s, %s, %s', async (labels, images, path) => {
     const [otherLabels, otherImages] = [labels, images].map((folder) => folder.replace('train', 'val'));
-    const files = { [`${labels}/a.txt`]: SHIP, [`${images}/a.png`]: PNG, [`${otherLabels}/b.txt`]: line('car 0'), [`${otherImages}/b.png`]: PNG };
+    const files = {
+      [`${labels}/a.txt`]: SHIP,
+      [`${images}/a.png`]: PNG,
+      [`${otherLabels}/b.txt`]: line('car 0'),
+      [`${otherImages}/b.png`]: PNG,
+    };
     const dataset = await openFiles(files, path === '.' ? { split: 'train' } : {}, path);
     expect([idsOf(dataset), namesOf(dataset), labelsOf(dataset.get(0))]).toEqual([['a'], ['car', 'ship'], [1]]);
   });
 
-  it.each([['labels/', 'images/'], ['', '']])('need the format under other names: %j', async (labels, images) => {
+  it.each([
+    ['labels/', 'images/'],
+    ['', ''],
+  ])('need the format under other names: %j', async (labels, images) => {
     const dataset = await openFiles({ [`${labels}a.txt`]: SHIP, [`${images}a.png`]: PNG }, { format: 'dota' });
     expect(cornersOf(dataset)).toEqual([CORNERS]);
   });
@@ -91,7 +100,11 @@ describe('folders', () => {
 
   it('report what does not pair up', async () => {
     const files = { ...filesOf(SHIP), 'images/a.jpg': PNG, 'images/b.png': PNG, 'labelTxt/c.txt': SHIP };
-    expect(codesOf(await openFiles(files)).sort()).toEqual(['error SHARED_LABEL_FILE 1', 'warning LABELS_WITHOUT_IMAGE 1', 'warning NO_LABEL_FILE 1']);
+    expect(codesOf(await openFiles(files)).sort()).toEqual([
+      'error SHARED_LABEL_FILE 1',
+      'warning LABELS_WITHOUT_IMAGE 1',
+      'warning NO_LABEL_FILE 1',
+    ]);
     expect((await errorOf(() => openFiles({ 'labelTxt/a.txt': SHIP }))).code).toBe('NO_IMAGES');
     expect((await errorOf(() => openFiles({ ...files, 'labelTxt-v1.5/a.txt': SHIP }))).code).toBe('AMBIGUOUS_DATASET');
     expect(codesOf(await openFiles(filesOf(new Uint8Array(2 ** 24 + 1))))).toEqual(['error FILE_TOO_LARGE 1']);
@@ -102,12 +115,22 @@ it("gives YOLO's polygons corners, if all have four points", async () => {
   const box = `0 ${CORNERS.map((value) => value / 8).join(' ')}\n`;
   const open = (text: string) => openFiles({ 'images/a.png': PNG, 'labels/a.txt': text });
   const oriented = await open(LINE + box);
-  expect([cornersOf(oriented), areasOf(oriented.get(0))]).toEqual([[undefined, CORNERS], [undefined, 10]]);
+  expect([cornersOf(oriented), areasOf(oriented.get(0))]).toEqual([
+    [undefined, CORNERS],
+    [undefined, 10],
+  ]);
   expect(cornersOf(await open(`${box}0 0 0 1 0 1 1\n`))).toEqual([undefined, undefined]);
 });
 
 describeShared('real files', () => {
-  it.each([['dota', 4], ['roboflow-forms/yolo_obb', 4], ['cvat-yolo/yolov8_oriented_boxes', 2]])('%s', async (name, count) => {
-    expect(await checkDataset(sharedPath(`exports/${name}`))).toMatchObject({ annotations: count, rotatedBoxes: count });
+  it.each([
+    ['dota', 4],
+    ['roboflow-forms/yolo_obb', 4],
+    ['cvat-yolo/yolov8_oriented_boxes', 2],
+  ])('%s', async (name, count) => {
+    expect(await checkDataset(sharedPath(`exports/${name}`))).toMatchObject({
+      annotations: count,
+      rotatedBoxes: count,
+    });
   });
 });

@@ -72,5 +72,9 @@ it('takes a large hull, and refuses what is no point', () => {
     return i % 2 ? 20 * Math.sin(along) : 50 * Math.cos(along);
   });
   expect(smallestRectangle([ellipse])!.slice(2, 4).map(Math.round)).toEqual([100, 40]);
-  for (const part of [[0, 0, NaN, 1], [0, 0, 1]]) expect(() => smallestRectangle([part])).toThrow(/finite/);
+  for (const part of [
+    [0, 0, NaN, 1],
+    [0, 0, 1],
+  ])
+    expect(() => smallestRectangle([part])).toThrow(/finite/);
 });

@@ -2,6 +2,7 @@ import { type BatchFormat, type BoxFormat, type Id, invert, MasklineError, type 
 import type { Matrix, Tally } from '@maskline/core';
 import { clipBox, expectBetween, expectNoOtherOptions, expectOneOf, locateError } from '@maskline/core/plugin';
 import { count, isWarped, movePoint, toCocoKeypoints } from '@maskline/core/plugin';
+import { polygonExtent, rectangleCorners } from '@maskline/masks';
 import { type Categories, categoryIds, type LabelOrder } from './categories.js';
 import { badPrediction, type BatchGeometry, expectFinite, type Frame, type Prediction } from './predictions.js';
 import type { RotatedPrediction } from './predictions.js';
@@ -81,7 +82,10 @@ export function toCocoResults(
       return onCanvas.flatMap((box, index) => {
         const category = categoryOf(Number(prediction.labels[index]));
         // A model without boxes still has results: its masks or keypoints.
-        const onSource = boxOnSource(box, frame) ?? extentOf(masks?.[index], keypoints?.[index]);
+        const shown = boxOnSource(box, frame);
+        // After a turn, the box around a moved upright box would be too large.
+        const tight = rotated && !prediction.boxes && polygonExtent([rectangleCorners(rotated[index].onSource)]);
+        const onSource = shown ? tight || shown : extentOf(masks?.[index], keypoints?.[index]);
         const bbox = onSource && toXywh(clipBox(onSource, frame.sourceSize));
         if (!bbox || bbox[2] <= 0 || bbox[3] <= 0) {
           if (tally) count(tally.droppedInstances, 'empty-box');
