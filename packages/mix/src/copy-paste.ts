@@ -1,7 +1,7 @@
 import { fillMask, mirrorX, place, settle, transform } from '@maskline/core';
 import type { Box, GroupLayer, Instance, Random, Sample, Transform } from '@maskline/core';
 import { canvasOutline, expectBetween, expectNoOtherOptions, hideKeypoints, occlude } from '@maskline/core/plugin';
-import { badOption, expectOneOf, keepThings, optionsOf } from '@maskline/core/plugin';
+import { badOption, expectOneOf, keepThings, optionsOf, roundHalfEven } from '@maskline/core/plugin';
 import { indexRuns } from '@maskline/masks';
 import { combine, placeBare, scaleToFit } from './compose.js';
 import { shareCovered } from './overlap.js';
@@ -68,11 +68,6 @@ function choose(objects: readonly Instance[], share: number, random: Random): In
   return chosen.length > 0 ? chosen : [random.pick(objects)];
 }
 
-/** As Python rounds, so that a share of a half pastes as many objects as in Ultralytics. */
-function roundToEven(value: number): number {
-  return value % 1 === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
-}
-
 function leastCovering(donor: Sample, sample: Sample, maxOverlap: number, share: number): Sample {
   const overlapOf = (cover: Box): number =>
     sample.instances.reduce((most, { box, stuff }) => (stuff ? most : Math.max(most, shareCovered(box, cover))), 0);
@@ -80,7 +75,8 @@ function leastCovering(donor: Sample, sample: Sample, maxOverlap: number, share:
     .map((instance) => ({ instance, overlap: overlapOf(instance.box) }))
     .filter(({ overlap }) => overlap < maxOverlap)
     .sort((a, b) => a.overlap - b.overlap);
-  return { ...donor, instances: clear.slice(0, roundToEven(share * clear.length)).map(({ instance }) => instance) };
+  // As Python rounds, so that a share of a half pastes as many objects as in Ultralytics.
+  return { ...donor, instances: clear.slice(0, roundHalfEven(share * clear.length)).map(({ instance }) => instance) };
 }
 
 function paste(donor: Sample, sample: Sample): Sample {

@@ -117,6 +117,17 @@ class Shared:
             self._current = weakref.ref(inspector)
         return inspector
 
+    def close(self) -> None:
+        with self.lock:
+            inspector = self._current() if self._current else None
+            if inspector:
+                inspector.connection.close()
+
+
+def release_memory() -> None:
+    """Ends the process now, and not after a while. Datasets stay valid: the next question starts another."""
+    _shared.close()
+
 
 _shared = Shared()
 

@@ -259,10 +259,8 @@ def _geometry(batch: Batch, image: int) -> dict[str, Any]:
 
 def _lists(prediction: Mapping[str, Any], image_id: int | str) -> dict[str, NDArray[Any]]:
     lists = {}
-    present = [name for name in ("boxes", "rotated_boxes", "keypoints") if prediction.get(name) is not None]
-    for name in dict.fromkeys(
-        ["rotated_boxes" if "rotated_boxes" in present else "boxes", "scores", "labels", *present]
-    ):
+    boxes = [name for name in ("boxes", "rotated_boxes") if prediction.get(name) is not None] or ["boxes"]
+    for name in (*boxes, "scores", "labels", *(["keypoints"] if prediction.get("keypoints") is not None else [])):
         values = to_numpy(prediction.get(name))
         if values.dtype.kind not in "fiu" or not np.isfinite(values).all():
             raise _bad_prediction(f"a prediction must have {name}, all finite numbers", image_id)

@@ -11,7 +11,7 @@ from ultralytics.data import build_yolo_dataset
 from ultralytics.utils.torch_utils import torch_distributed_zero_first
 
 from .._dataset import Dataset
-from .._inspector import _shared
+from .._inspector import release_memory
 
 # A thousandth of a pixel, which keeps the records' text short.
 DECIMALS = 3
@@ -35,9 +35,8 @@ def to_dataset(labels: list[dict[str, Any]], data: Mapping[str, Any], task: str)
         categories = [{**category, "keypoints": points} for category in categories]
         options["keypoint_pairs"] = [pair for pair in enumerate(data.get("flip_idx") or []) if pair[0] < pair[1]]
     dataset = Dataset.from_records(map(_record, labels), boxes="cxcywh", categories=categories, **options)
-    # The process that checked the records holds all of them once more. A later question would start another.
-    with _shared.lock:
-        _shared.inspector().connection.close()
+    # The process that checked the records holds all of them once more.
+    release_memory()
     return dataset
 
 
