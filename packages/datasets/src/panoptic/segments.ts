@@ -31,7 +31,9 @@ export function addSegments(draft: Draft, imageId: Id | undefined, segments: rea
 }
 
 function addSegment(draft: Draft, imageId: Id | undefined, id: number, segment: Record<string, unknown>): void {
-  const { categoryId, crowd, box: written } = readCocoAnnotation(segment);
+  const written = readCocoAnnotation(segment).box;
+  // Without a box, it would be read as an annotation to drop, which is never a crowd.
+  const { categoryId, crowd } = readCocoAnnotation({ ...segment, bbox: ANY_BOX });
   const box = written && boxArea(written) > 0 ? written : undefined;
   if (!box && draft.options.ignoreMasks) {
     throw new MasklineError('BAD_BOX', 'the segment has no bbox with an area, which `ignoreMasks` needs');
