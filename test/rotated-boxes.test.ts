@@ -1,6 +1,6 @@
 import { collator, type CollatorOptions, padInstances } from '@maskline/collate';
 import { applyTransform, chain, createSample, type InstanceInput, mirrorX, place, rotation } from '@maskline/core';
-import { type Sample, scaling, translation } from '@maskline/core';
+import { type Sample, scaling, seeded, translation } from '@maskline/core';
 import { fillBox, rectangleCorners } from '@maskline/masks';
 import { perspective } from '@maskline/perspective';
 import { toCocoResults } from '@maskline/rle-io';
@@ -71,9 +71,8 @@ it('fits runs before they are resampled, and takes a bare box as it is', async (
 
 it('moves corners through a warp as it moves points', async () => {
   const keypoints = [0, 2, 4, 6].flatMap((at) => [corners[at], corners[at + 1], 2]);
-  const [{ instances }] = await applyTransform(perspective({ probability: 1 }), sampleOf({ corners, keypoints }), {
-    seed: 3,
-  });
+  const [sample] = await applyTransform(seeded(3), sampleOf({ corners, keypoints }));
+  const [{ instances }] = await applyTransform(perspective({ probability: 1 }), sample);
   expect(instances[0].corners).toEqual(instances[0].keypoints!.filter((_, at) => at % 3 < 2));
   expect(instances[0].corners).not.toEqual(corners);
 });

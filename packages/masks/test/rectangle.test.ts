@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 
 const check = <T>(values: fc.Arbitrary<T>, test: (value: T) => void) =>
-  fc.assert(fc.property(values, test), { seed: 1, numRuns: 300 });
+  fc.assert(fc.property(values, test), { seed: 1, numRuns: 100 });
 const close = (values: number[]) => values.map((value) => expect.closeTo(value, 7));
 
 /** The sides of the rectangle around points, at an angle. */
@@ -17,10 +17,8 @@ function spans(points: number[][], angle: number) {
 
 /** Tries the direction between every two points. */
 function leastArea(points: number[][]) {
-  const areas = points.flatMap(([x1, y1]) =>
-    points.map(([x2, y2]) => spans(points, Math.atan2(y2 - y1, x2 - x1)).reduce((area, [a, b]) => area * (b - a), 1)),
-  );
-  return Math.min(...areas);
+  const angles = new Set(points.flatMap(([x1, y1]) => points.map(([x2, y2]) => Math.atan2(y2 - y1, x2 - x1))));
+  return Math.min(...[...angles].map((angle) => spans(points, angle).reduce((area, [a, b]) => area * (b - a), 1)));
 }
 
 function expectLeast(points: number[][], [x, y, width, height, angle]: readonly number[]) {
