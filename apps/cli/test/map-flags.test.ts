@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { encodeImage } from '@maskline/pixels';
+import { decode, encodeImage, readPicture } from '@maskline/pixels';
 import { expect, it } from 'vitest';
-import { masklineJson, scratchFolder, words } from './support/cli.js';
+import { maskline, masklineJson, scratchFolder, words } from './support/cli.js';
 import { gradient } from './support/small-coco.js';
 
 const at = scratchFolder();
@@ -23,5 +23,23 @@ it.each([
     word === 'FILE' ? at('my,list.txt') : word,
   );
   const report = await masklineJson('check', at('maps'), given);
-  expect(report.classes).toMatchObject(names.map((name) => ({ name, instances: 1 })));
+  expect(report.classes).toMatchObject(names.map((name) => ({ name, stuff: true, instances: 1 })));
+});
+
+it("counts a map's classes as regions, tints them, and stripes void", async () => {
+  const size = { kind: 'raw', width: 320, height: 100 } as const;
+  const black = new Uint8Array(3 * 320 * 100);
+  mkdirSync(at('scene'));
+  writeFileSync(at('scene/a.jpg'), await encodeImage({ ...size, data: black }, { format: 'jpeg' }));
+  const halves = black.map((_, i) => (i < black.length / 2 ? 1 : 255));
+  writeFileSync(at('scene/a.png'), await encodeImage({ ...size, data: halves }, { format: 'png' }));
+  const scene = [at('scene'), '--format', 'class-maps'];
+  expect((await maskline('check', scene)).stdout).toMatch(/1 region on 1 image/);
+
+  await maskline('preview', scene, words('--recipe identity --eval --count 1 --out'), at('sheet.png'));
+  const { width, data } = await decode(await readPicture(at('sheet.png')));
+  for (const left of [16, 342]) {
+    const redsIn = (y: number) => new Set([10, 11, 12, 13, 14].map((x) => data[3 * ((26 + y) * width + left + x)]));
+    expect([redsIn(25), redsIn(75)]).toEqual([new Set([Math.floor(0.35 * 255)]), new Set([0, 200])]);
+  }
 });

@@ -33,7 +33,10 @@ function describeContent(report: CheckReport): string[] {
   const rows = aligned(
     classes
       .toSorted((a, b) => b.instances - a.instances)
-      .map((each) => [each.name, `${counted(each.instances, 'instance')} on ${counted(each.images, 'image')}`]),
+      .map((each) => [
+        each.name,
+        `${counted(each.instances, each.stuff ? 'region' : 'instance')} on ${counted(each.images, 'image')}`,
+      ]),
   );
   const hidden = rows.length - CLASSES_SHOWN;
   if (hidden > 1) rows.splice(CLASSES_SHOWN / 2, hidden, `  ... ${showNumber(hidden)} more, which --json lists`);

@@ -1,7 +1,7 @@
 import type { OpenDataset } from '@maskline/datasets';
 import { createLoader, type LoaderOptions, type LoaderStats } from '@maskline/loader';
+import { hasRotatedBoxes } from './boxes.js';
 import { drawPairs } from './pairs.js';
-import { hasRotatedBoxes } from './rotated-box.js';
 import type { Pair } from './sheet.js';
 import { TILE_FORMAT } from './tile.js';
 

@@ -4,8 +4,8 @@ import { createRuns, toBitmap, warpRuns } from '@maskline/masks';
 import { denormalize } from '@maskline/normalize';
 import { render } from '@maskline/pixels';
 import { resize } from '@maskline/resize-chunked';
+import { drawBox } from './boxes.js';
 import { hatchUnlabelled, nameInside, regionColor } from './regions.js';
-import { drawRotatedBox } from './rotated-box.js';
 import { FONT_SIZE, svgText } from './svg.js';
 
 /** The batch format that tiles are drawn from, whatever the pipeline's own. */
@@ -40,7 +40,7 @@ const COLORS: readonly Color[] = [
 
 const MASK_OPACITY = 0.35;
 
-/** On a crowded image, names for all would hide it. */
+/** On a crowded image, names for all would hide it. Things and stuff each get this many. */
 const MOST_NAMED = 30;
 
 export const fitTile = ({ width, height }: Size): Size => {
@@ -55,36 +55,31 @@ export async function drawTile(batch: BatchData, image: number, { categories, ma
   const scale = [picture.width / full.width, picture.height / full.height] as const;
 
   const [first, end] = batch.offsets.data.subarray(image);
-  const [shapes, names]: string[][] = [[], []];
+  const [shapes, thingNames, stuffNames]: string[][] = [[], [], []];
   const labelled = batch.stuff && new Uint8Array(picture.width * picture.height);
   for (let instance = first; instance < end; instance++) {
     const label = batch.labels.data[instance];
     const category = categories[label] as Category | undefined;
-    const isStuff = batch.stuff?.data[instance] === 1;
-    const color = isStuff ? regionColor(label) : COLORS[label % COLORS.length];
+    const [stuff, crowd] = [batch.stuff?.data[instance] === 1, batch.crowd.data[instance] === 1];
+    const name = `${category?.name ?? label}${crowd ? ' (crowd)' : ''}`;
+    const color = stuff ? regionColor(label) : COLORS[label % COLORS.length];
     const css = `rgb(${color.join(',')})`;
-    const crowd = batch.crowd.data[instance] === 1;
-    const [x1, y1, x2, y2] = batch.boxes.data.subarray(4 * instance, 4 * instance + 4).map((v, i) => v * scale[i % 2]);
     if (masks) {
       const mask = maskOf(batch, instance, scale, picture);
       paintMask(picture, mask, color);
       if (labelled) mask.forEach((bit, at) => (labelled[at] |= bit));
-      if (isStuff && instance - first < MOST_NAMED)
-        names.push(nameInside(category?.name ?? `${label}`, mask, picture, css));
+      if (stuff && stuffNames.length < MOST_NAMED) stuffNames.push(nameInside(name, mask, picture, css));
     }
-    if (isStuff) continue;
-    const dashes = crowd ? ' stroke-dasharray="4 3"' : '';
-    const { outline, top } = batch.rotatedBoxes
-      ? drawRotatedBox(batch.rotatedBoxes, instance, scale)
-      : { outline: `<rect x="${x1}" y="${y1}" width="${x2 - x1}" height="${y2 - y1}"`, top: [x1, y1] };
-    shapes.push(`${outline} fill="none" stroke="${css}"${dashes}/>`);
+    if (stuff) continue;
+    const { outline, corner } = drawBox(batch, instance, scale, picture);
+    shapes.push(`${outline} fill="none" stroke="${css}"${crowd ? ' stroke-dasharray="4 3"' : ''}/>`);
     shapes.push(drawKeypoints(batch, instance, scale, category));
-    const name = `${category?.name ?? label}${crowd ? ' (crowd)' : ''}`;
-    if (instance - first < MOST_NAMED)
-      names.push(svgText(name, Math.max(top[0], 0) + 2, Math.max(top[1] - 3, FONT_SIZE), css, '#111'));
+    if (thingNames.length < MOST_NAMED) {
+      thingNames.push(svgText(name, corner[0] + 2, Math.max(corner[1] - 3, FONT_SIZE), css, '#111'));
+    }
   }
   if (labelled) hatchUnlabelled(picture, labelled);
-  return { picture, marks: [...shapes, ...names].join('') };
+  return { picture, marks: [...shapes, ...thingNames, ...stuffNames].join('') };
 }
 
 type Scale = readonly [number, number];

@@ -12,7 +12,7 @@ export interface CheckReport {
   /** Errors first, then the most frequent. */
   readonly findings: readonly Finding[];
   /** By label: how many instances each class has, and on how many images. */
-  readonly classes: readonly { id: Id; name: string; instances: number; images: number }[];
+  readonly classes: readonly { id: Id; name: string; stuff?: boolean; instances: number; images: number }[];
   readonly instancesPerImage: { min: number; median: number; mean: number; max: number };
   readonly emptyImages: number;
   /** Only where several splits were checked: the report of each. The fields above are then for all of them. */
@@ -32,9 +32,9 @@ export function countInstances(
   const classes: CheckReport['classes'][number][] = [];
   for (const { categories, labelsByImage } of splits) {
     const earlier = new Map(classes.map((each) => [each.name, each]));
-    const own = categories.map(({ id, name }, label) => {
+    const own = categories.map(({ id, name, stuff }, label) => {
       const known = earlier.has(name) && classes[label]?.name === name ? classes[label] : earlier.get(name);
-      return known ?? classes[classes.push({ id, name, instances: 0, images: 0 }) - 1];
+      return known ?? classes[classes.push({ id, name, ...(stuff && { stuff }), instances: 0, images: 0 }) - 1];
     });
     for (const labels of labelsByImage) {
       for (const label of labels) own[label].instances++;
