@@ -2,7 +2,7 @@ import { checkDataset, type OpenDataset } from '@maskline/datasets';
 import { describe, expect, it } from 'vitest';
 import { describeShared, sharedPath } from '../../../test/support/shared-data.js';
 import { areasOf, codesOf, errorOf, type Files, folderOf, idsOf, labelsOf, LINE, namesOf } from './support.js';
-import { openFiles, PNG, samplesOf } from './support.js';
+import { cocoText, openFiles, PNG, samplesOf } from './support.js';
 
 const CORNERS = [1, 1, 6, 1, 6, 3, 1, 3];
 const line = (rest: string) => `${CORNERS.join(' ')} ${rest}\n`;
@@ -63,11 +63,12 @@ describe('folders', () => {
     ['train/labelTxt', 'train/images', 'train'],
     ['train/labelTxt-v1.5', 'train/images', 'train/labelTxt-v1.5'],
     ['train/labelTxt-v1.0/labelTxt', 'train/images/images', '.'],
+    ['train/labelTxt-v1.5/DOTA-v1.5_train', 'train/images', 'train/labelTxt-v1.5/DOTA-v1.5_train'],
     ['train/annfiles', 'train/images', '.'],
     ['labelTxt/train', 'images/train', '.'],
     ['labelTxt/train', 'images/train', 'labelTxt/train'],
   ])('are recognised, and splits share their labels: %s, %s, %s', async (labels, images, path) => {
-    const [otherLabels, otherImages] = [labels, images].map((folder) => folder.replace('train', 'val'));
+    const [otherLabels, otherImages] = [labels, images].map((folder) => folder.replaceAll('train', 'val'));
     const files = {
       [`${labels}/a.txt`]: SHIP,
       [`${images}/a.png`]: PNG,
@@ -111,16 +112,36 @@ describe('folders', () => {
   });
 });
 
-it("gives YOLO's polygons corners, if all have four points", async () => {
+it("gives YOLO's polygons corners, if every line has four points", async () => {
   const box = `0 ${CORNERS.map((value) => value / 8).join(' ')}\n`;
   const open = (text: string) => openFiles({ 'images/a.png': PNG, 'labels/a.txt': text });
-  const oriented = await open(LINE + box);
-  expect([cornersOf(oriented), areasOf(oriented.get(0))]).toEqual([
-    [undefined, CORNERS],
-    [undefined, 10],
-  ]);
-  expect(cornersOf(await open(`${box}0 0 0 1 0 1 1\n`))).toEqual([undefined, undefined]);
+  const oriented = await open(box);
+  expect([cornersOf(oriented), areasOf(oriented.get(0))]).toEqual([[CORNERS], [10]]);
+  for (const other of [LINE, '0 0 0 1 0 1 1'])
+    expect(cornersOf(await open(box + other))).toEqual([undefined, undefined]);
 });
+
+it.each([false, true])(
+  'gives turned boxes corners, and the upright ones among them, with ignoreMasks: %s',
+  async (ignoreMasks) => {
+    const boxes = [90, 0].map((rotation) => ({ bbox: [1, 3, 6, 2], attributes: { occluded: false, rotation } }));
+    const objects = [Math.PI / 2, 0].map(
+      (angle) =>
+        `<object><name>a</name><robndbox><cx>4</cx><cy>4</cy><w>6</w><h>2</h><angle>${angle}</angle></robndbox></object>`,
+    );
+    const labelFiles: Files[] = [
+      { 'a.json': cocoText(boxes) },
+      { 'a.xml': `<annotation>${objects.join('')}</annotation>` },
+    ];
+    for (const files of labelFiles) {
+      const corners = cornersOf(await openFiles({ ...files, 'a.png': PNG }, { ignoreMasks }));
+      expect(corners.map((each) => each?.map(Math.round))).toEqual([
+        [5, 1, 5, 7, 3, 7, 3, 1],
+        [1, 3, 7, 3, 7, 5, 1, 5],
+      ]);
+    }
+  },
+);
 
 describeShared('real files', () => {
   it.each([

@@ -15,6 +15,8 @@ export interface CocoInstance {
   readonly keypoints?: number[];
   /** Only where the annotation states a rotation: its box before the turn. */
   readonly unturnedBox?: Box;
+  /** With `unturnedBox`: its four corners after the turn, as x, y pairs. */
+  readonly corners?: readonly number[];
 }
 
 type BoxFormat = 'xywh' | 'xyxy' | 'cxcywh';
@@ -52,9 +54,9 @@ export function readCocoAnnotation(annotation: unknown, options: ReadCocoAnnotat
   // A mask is drawn turned already, and its box is its extent.
   const degrees = sound && isAbsent(segmentation) ? rotationOf(annotation.attributes, options.warn) : 0;
   if (!box || degrees === 0) return { id, categoryId, crowd, box, shape, keypoints };
-  const corners = [turnedCorners(box, degrees)];
-  const outline = options.ignoreMasks ? undefined : corners;
-  return { id, categoryId, crowd, box: polygonExtent(corners), shape: outline, keypoints, unturnedBox: box };
+  const corners = turnedCorners(box, degrees);
+  const outline = options.ignoreMasks ? undefined : [corners];
+  return { id, categoryId, crowd, box: polygonExtent([corners]), shape: outline, corners, keypoints, unturnedBox: box };
 }
 
 export const hasArea = (box: Box): boolean => box[2] > box[0] && box[3] > box[1];

@@ -98,7 +98,10 @@ function readInstance(
   const note: Warn = (code, message) => {
     warn(tally, code, `${message} (${sample.source.file}, annotation ${stringifyJson(annotation.id)})`);
   };
-  const { id, categoryId, crowd, box, shape, keypoints } = readCocoAnnotation(annotation, { size: sample, warn: note });
+  const { id, categoryId, crowd, box, shape, corners, keypoints } = readCocoAnnotation(annotation, {
+    size: sample,
+    warn: note,
+  });
   const sound = box && hasArea(box) ? box : undefined;
   if (!sound && !shape) {
     note('BOX_DROPPED', 'the annotation has no mask and no box with an area, and is dropped');
@@ -106,5 +109,5 @@ function readInstance(
     return undefined;
   }
   if (box && !sound) note('BOX_REBUILT', 'the box has no area, and is rebuilt from the mask');
-  return { id, ...findCategory(categoryId, note), crowd, box: sound, shape, keypoints };
+  return { id, ...findCategory(categoryId, note), crowd, box: sound, shape, corners, keypoints };
 }

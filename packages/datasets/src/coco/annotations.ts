@@ -34,7 +34,7 @@ export class CocoAnnotations {
       // The image may come later in the file, so it is joining that compares its size with an RLE's.
       const { ignoreMasks, boxFormat } = options;
       const read = readCocoAnnotation(entry, { ignoreMasks, boxFormat, warn });
-      const { crowd, box, shape, keypoints, unturnedBox } = read;
+      const { crowd, box, shape, corners, keypoints, unturnedBox } = read;
       if (!box && !shape) {
         draft.annotationCount++;
         this.bareKeys ??= Object.keys(entry);
@@ -52,7 +52,7 @@ export class CocoAnnotations {
       const measures = measuresOf(entry, read, boxFormat);
       const isFlat = box && !shape && !(box[2] > box[0] && box[3] > box[1]);
       if (isFlat && !(difficult && options.difficult)) draft.stated.flat.push(flatAnnotation(entry, read, id, imageId));
-      const annotation = { id, crowd, box, shape, keypoints, fields, difficult, written, measures };
+      const annotation = { id, crowd, box, shape, corners, keypoints, fields, difficult, written, measures };
       draft.addAnnotation(imageId, read.categoryId, annotation);
     } catch (error) {
       draft.rejectAnnotation(dataFault(error, { file, imageId, annotationId: id }));

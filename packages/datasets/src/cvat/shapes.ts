@@ -38,8 +38,8 @@ function readBox(shape: XmlElement, _: Size, warn: Warn): Figure {
     warn('CORNERS_SWAPPED', `the corners ${show(sides)} are put in order`);
   const upright = rectangle(sides);
   // CVAT's COCO export has the same turned boxes, so the one reader of those does it.
-  const turned = readCocoAnnotation({ bbox: upright.box, attributes: { rotation } }, { boxFormat: 'xyxy' }).shape;
-  return turned && !('counts' in turned) ? turnedRectangle(Array.from(turned[0])) : upright;
+  const { corners } = readCocoAnnotation({ bbox: upright.box, attributes: { rotation } }, { boxFormat: 'xyxy' });
+  return corners ? turnedRectangle(corners) : upright;
 }
 
 function readEllipse(shape: XmlElement): Figure {

@@ -1,4 +1,4 @@
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { MasklineError } from '@maskline/core';
 import { hasExtension } from '../file-names.js';
 import { filesByStem, foldersIn, isFolder, subFolder } from '../files.js';
@@ -30,10 +30,7 @@ export function findDotaSplits(path: string, { split: asked }: DatasetOptions, i
   const root = isFolder(path) ? resolve(path) : dirname(resolve(path));
   const splitsIn = (folder: string): string[] =>
     foldersIn(folder, (name) => isSplitName(name) || name.toLowerCase() === asked?.toLowerCase());
-  const at = (labelFolder: string, name?: string): DotaSplit[] =>
-    holdsLabels(labelFolder)
-      ? [{ name, path, labelFolder, imageFolders: imageFoldersFor(labelFolder), categorySource: labelFolder }]
-      : [];
+  const at = (labelFolder: string, name?: string): DotaSplit[] => splitAt(labelFolder, path, name);
   const within = (labels: string): DotaSplit[] => {
     const whole = at(labels);
     return whole.length > 0 ? whole : splitsIn(labels).flatMap((name) => at(join(labels, name), name));
@@ -49,6 +46,23 @@ export function findDotaSplits(path: string, { split: asked }: DatasetOptions, i
   const isNamed = isLabelFolder(basename(root)) || isLabelFolder(basename(dirname(root)));
   const own = [isNamed ? within(root) : [], below(root)].find(({ length }) => length > 0);
   return own ?? splitsIn(root).flatMap((name) => below(join(root, name)).map((split) => ({ ...split, name })));
+}
+
+/** For `train/labelTxt-v1.5`: `val/labelTxt-v1.5`, and the like. */
+export function dotaSplitsBeside({ labelFolder }: DotaSplit): DotaSplit[] {
+  const above = [labelFolder, dirname(labelFolder), dirname(dirname(labelFolder))];
+  const own = above.find((folder) => isSplitName(basename(folder)));
+  if (own === undefined) return [];
+  return foldersIn(dirname(own), isSplitName).flatMap((name) => {
+    // DOTA's archives unpack to folders such as `DOTA-v1.5_train`.
+    const other = join(dirname(own), name, relative(own, labelFolder).replace(basename(own), name));
+    return splitAt(other, other, name);
+  });
+}
+
+function splitAt(labelFolder: string, path: string, name?: string): DotaSplit[] {
+  if (!isFolder(labelFolder) || !holdsLabels(labelFolder)) return [];
+  return [{ name, path, labelFolder, imageFolders: imageFoldersFor(labelFolder), categorySource: labelFolder }];
 }
 
 /** `images` beside the labels' folder or its parent, with the labels' own sub-folder, and last the labels' folder. */

@@ -6,7 +6,7 @@ import type { Reader, Source } from '../readers/reader.js';
 import { hasLabelFiles } from '../yolo/read-split.js';
 import { yoloReader } from '../yolo/reader.js';
 import { dotaCategories } from './classes.js';
-import { type DotaSplit, findDotaSplits } from './layout.js';
+import { type DotaSplit, dotaSplitsBeside, findDotaSplits } from './layout.js';
 import { readDotaSplit } from './read-split.js';
 
 /** DOTA's text files of rotated boxes, as DOTA, mmrotate and Roboflow lay them out. */
@@ -23,6 +23,7 @@ export const dotaReader: Reader<DotaSplit> = {
   },
 
   splits: (path, options) => findDotaSplits(path, options, options.format !== undefined),
+  beside: dotaSplitsBeside,
   read: readDotaSplit,
   categories: dotaCategories,
 };

@@ -47,6 +47,8 @@ export interface Reader<Own extends Split = Split> {
   recognise(path: string, options: DatasetOptions): Awaitable<Source[]>;
   /** The splits of a source: those with usual names, and `options.split` if it has one of that name. */
   splits(path: string, options: DatasetOptions): Awaitable<Own[]>;
+  /** For a split that is opened by its own path: all the splits, where the folder above it would not show them. */
+  beside?(split: Own): Own[];
   /** Fills the draft with one split's images, annotations and categories. */
   read(draft: Draft, split: Own, all: readonly Own[]): Promise<void>;
   /** A split's categories alone, at as little cost as the format allows. */

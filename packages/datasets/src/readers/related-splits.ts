@@ -19,6 +19,7 @@ export async function splitsAround<Own extends Split>(
   found: readonly Own[],
 ): Promise<readonly Own[]> {
   if (found.length !== 1) return found;
+  if (reader.beside) return reader.beside(split);
   if (splitNameOf(split.path) === undefined) return [];
   const parent = dirname(resolve(split.path));
   const folder = !isFolder(split.path) && isSplitName(basename(parent)) ? dirname(parent) : parent;

@@ -2,7 +2,7 @@ import { createSample, MasklineError } from '@maskline/core';
 import type { Category, Dataset, EncodedPicture, ExifPolicy, Finding, Id, ImageSummary } from '@maskline/core';
 import type { ImageTruth, InstanceInput, Sample, Size } from '@maskline/core';
 import { deserializeError, type SerializedError } from '@maskline/core/engine';
-import { badOption, locateError } from '@maskline/core/plugin';
+import { badOption, boxOutline, locateError } from '@maskline/core/plugin';
 import { fillPolygons, runsBox } from '@maskline/masks';
 import { imagePath } from '../files.js';
 import { lazySummary } from '../lazy-summary.js';
@@ -88,7 +88,8 @@ export function attachDataset(index: DatasetIndex): OpenDataset {
       stuff: categories[label].stuff && !crowd,
       box,
       shape,
-      corners: cornersAt?.(position),
+      // Among rotated boxes, a bare one is one at the angle 0, and must turn as they do.
+      corners: cornersAt && (cornersAt(position) ?? (shape || !box ? undefined : boxOutline(box))),
       keypoints: keypoints && Array.from({ length: 3 * keypointCount }, (_, i) => keypoints[i] ?? 0),
       keypointMirror: keypoints && index.keypointMirrors[label],
       fields,

@@ -16,6 +16,8 @@ export interface VocObject {
   readonly box: Box;
   /** A polygon, or the corners of a turned box. */
   readonly shape?: Polygons;
+  /** Of a turned box. */
+  readonly corners?: readonly number[];
   /** `<bndbox>` as it stands, where `box` or `shape` says more. */
   readonly writtenBox?: Box;
   readonly difficult: boolean;
@@ -38,11 +40,12 @@ export function readObject(element: Element, number: number, file: string): VocO
   if (difficult === undefined) return refuse('BAD_ANNOTATION', 'it needs 0 or 1 as <difficult>', element.difficult);
 
   const warnings: VocObject['warnings'][number][] = [];
-  const about = { name: toName(name), difficult, element, warnings };
   const outline = element.polygon || element.robndbox;
   const shape = outline ? readOutline(outline) : undefined;
-  const corners = numbersOf(bndbox, ['xmin', 'ymin', 'xmax', 'ymax']);
-  if (!corners) {
+  const corners = !element.polygon && shape?.[0].length === 8 ? Array.from(shape[0]) : undefined;
+  const about = { name: toName(name), corners, difficult, element, warnings };
+  const sides = numbersOf(bndbox, ['xmin', 'ymin', 'xmax', 'ymax']);
+  if (!sides) {
     if (shape && !bndbox) return { ...about, box: polygonExtent(shape), shape };
     const rule = 'it needs one <bndbox> with the numbers xmin, ymin, xmax and ymax, or a <polygon> or <robndbox>';
     return refuse('BAD_BOX', rule, bndbox ?? outline);
@@ -50,12 +53,12 @@ export function readObject(element: Element, number: number, file: string): VocO
   if (outline && !shape) {
     warnings.push({ code: 'UNREAD_POLYGON', message: `object ${number}: only its box is used, not ${show(outline)}` });
   }
-  const [x1, y1, x2, y2] = corners;
+  const [x1, y1, x2, y2] = sides;
   const swapped = x1 > x2 || y1 > y2;
   if (swapped) {
     warnings.push({
       code: 'CORNERS_SWAPPED',
-      message: `object ${number}: the corners ${show(corners)} are put in order`,
+      message: `object ${number}: the corners ${show(sides)} are put in order`,
     });
   }
   // VOC counts pixels from 1 and includes the last one.
@@ -65,7 +68,8 @@ export function readObject(element: Element, number: number, file: string): VocO
   const turned = degrees
     ? turn([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2, box[2] - box[0], box[3] - box[1]], degrees)
     : undefined;
-  if (turned) return { ...about, box: polygonExtent(turned), shape: turned, writtenBox };
+  if (turned)
+    return { ...about, box: polygonExtent(turned), shape: turned, corners: Array.from(turned[0]), writtenBox };
   return { ...about, box, shape, writtenBox: shape || swapped ? writtenBox : undefined };
 }
 

@@ -110,7 +110,7 @@ async function addObjects(
     draft.rejectImage(image, dataFault(error, { file: map, imageId: image.id }));
     return [];
   });
-  objects.forEach(({ name, box, shape, writtenBox, difficult, element, warnings }, position) => {
+  objects.forEach(({ name, box, shape, corners, writtenBox, difficult, element, warnings }, position) => {
     for (const { code, message } of warnings) {
       if (code !== 'UNREAD_POLYGON' || !options.ignoreMasks) findings.warn(code, message, { file });
     }
@@ -122,7 +122,7 @@ async function addObjects(
     draft.addAnnotation(
       image.id,
       name,
-      { id, crowd: false, box, shape: mask ?? shape, fields, difficult, written },
+      { id, crowd: false, box, shape: mask ?? shape, corners, fields, difficult, written },
       file,
     );
   });

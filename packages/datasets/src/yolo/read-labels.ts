@@ -11,7 +11,7 @@ export class YoloLabels {
   private polygons = 0;
   private possiblePoses = 0;
   private firstPose?: string;
-  /** Polygons are oriented boxes too, if every one has four points. */
+  /** Polygons are oriented boxes too, if every line is one of four points. */
   private areOriented = true;
 
   constructor(
@@ -69,7 +69,7 @@ export class YoloLabels {
     if (geometry.shape) this.polygons++;
     if (mayBePose) [this.possiblePoses, this.firstPose] = [this.possiblePoses + 1, this.firstPose ?? file];
     const points = geometry.shape && !('counts' in geometry.shape) ? geometry.shape[0] : undefined;
-    if (points && points.length !== 8) this.areOriented = false;
+    if (points?.length !== 8) this.areOriented = false;
     const corners = points && this.areOriented ? Array.from(points) : undefined;
     draft.addAnnotation(
       image.id,
