@@ -9,7 +9,7 @@ export const ADVICE: Readonly<Record<string, string>> = {
   BAD_JSON: 'Mend the text at the place named, or copy the file again if it is cut short.',
   JSON_LIMIT: 'Check that this is the right file, and store very large masks as compressed RLE.',
   NOT_INSTANCES: 'Open a COCO instances file, or convert this one.',
-  UNREAD_LABELS: "Convert the labels to COCO, YOLO or Pascal VOC, or open the images' folder with `format: 'images'`.",
+  UNREAD_LABELS: "Follow the message, or open the images' folder with `format: 'images'`.",
   SPLIT_LEAK: 'Correct the path, or fetch the images that it names.',
   NO_IMAGES: 'Check the path and the split.',
   BAD_CATEGORY: 'Give each category an id of its own.',
@@ -88,6 +88,7 @@ export const ADVICE: Readonly<Record<string, string>> = {
   WRAPPED_RLE: NOTHING_LOST,
   BYTES_REPR: 'Write counts.decode() in the script that made the file.',
   SHORT_POLYGON: 'Remove parts of fewer than three points.',
+  MASK_BOX_GROWN: 'Look at a preview. Nothing is lost; add 1 to width and height to be rid of the warning.',
   SHORT_RUNS: 'Look at these masks: runs that stop short may have been cut off.',
 
   BOX_MASK_MISMATCH: 'Correct the box, or remove it to have it taken from the mask.',

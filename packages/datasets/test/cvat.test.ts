@@ -48,6 +48,17 @@ describe("CVAT's shapes", () => {
     expect([boxesOf(sample), areasOf(sample)]).toEqual([[[5, 7, 7, 8]], [2]]);
   });
 
+  it.each([
+    ['rle="1, 3, 2" width="2" height="1"', 'MASK_BOX_GROWN', /3x2 pixels, and not 2x1/],
+    ['rle="1, 3" width="3" height="2"', 'SHORT_RUNS', /4 of 6/],
+  ])('include masks whose runs and box disagree in a known way: %s', async (keys, code, message) => {
+    const read = (more: string) => open(text(frame(`<mask label="cat" left="2" top="3" ${more}/>`)));
+    const [dataset, clean] = [await read(keys), await read('rle="1, 3, 2" width="3" height="2"')];
+    expect(dataset.findings).toMatchObject([{ code, message: expect.stringMatching(message) }]);
+    expect(dataset.get(0).instances).toEqual(clean.get(0).instances);
+    expect([boxesOf(clean.get(0)), areasOf(clean.get(0))]).toEqual([[[2, 3, 5, 5]], [3]]);
+  });
+
   it('are one instance for each label and group, where a box adds nothing to the mask', async () => {
     const square = '<polygon label="cat" points="0,0;2,0;2,2;0,2" group_id="3"/>';
     const mask = '<mask label="cat" rle="0, 4" left="1" top="1" width="2" height="2" group_id="3"/>';
@@ -110,7 +121,7 @@ describe("CVAT's shapes", () => {
     [box().replace('"7"', '"7,5"'), 'BAD_BOX', /shape 2: .* "7,5"/],
     [box('', '', 'cow'), 'UNKNOWN_CATEGORY', /"cow".*dog, cat/],
     ['<polygon label="cat" points="1,1;2;3,3"/>', 'BAD_POLYGON', /1,1;2;3,3/],
-    ['<mask label="cat" rle="1, 8" left="0" top="0" width="2" height="2"/>', 'BAD_RLE', /4 pixels.*sum to 9/],
+    ['<mask label="cat" rle="1, 7" left="0" top="0" width="2" height="2"/>', 'BAD_RLE', /4 pixels.*sum to 8/],
     ['<mask label="cat" rle="1" left="0" top="0" width="60000" height="60000"/>', 'BAD_RLE', /268435456/],
     ['<skeleton label="cat"><points label="tail" points="1,1"/></skeleton>', 'BAD_KEYPOINTS', /tail/],
   ])('spoil their own image alone if they are bad: %s', async (bad, code, reason) => {
@@ -130,6 +141,11 @@ describe('a CVAT file', () => {
     [text(frame('<a>'.repeat(200))), 'BAD_XML', /100 levels/],
     [Buffer.from(text(frame(), label('caf\u00e9')), 'latin1'), 'BAD_ENCODING', /UTF-8/],
     [text(frame(box(), '')), 'BAD_IMAGE_ENTRY', /name/],
+    [
+      `<!DOCTYPE annotations [<!ENTITY a "cat">]><annotations>${frame(box('', '', '&a;'))}</annotations>`,
+      'BAD_XML',
+      /entity/,
+    ],
   ])('is refused with the cause: case %#', async (content, code, reason) => {
     expect(await errorOf(() => open(content))).toMatchObject({
       code,

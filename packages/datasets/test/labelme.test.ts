@@ -78,6 +78,11 @@ describe("LabelMe's shapes", () => {
     });
   });
 
+  it('are crowds if a flag says so', async () => {
+    const dataset = await openShapes([true, false].map((iscrowd) => ({ ...BOX, flags: { iscrowd } })));
+    expect(dataset.get(0).instances.map(({ crowd }) => crowd)).toEqual([true, false]);
+  });
+
   it.each<[unknown, string, RegExp]>([
     [shape('rectangle', [1, 1]), 'BAD_BOX', /shape 2: a rectangle has 2 or 4 points/],
     [shape('polygon', [1, 1, 4, 1, 4, null]), 'BAD_POLYGON', /shape 2: .* one is null/],
@@ -185,6 +190,19 @@ describe("a LabelMe file's image", () => {
     expect(codesOf(await checkDataset(folder, { decode: true }))).toEqual(['warning SIZE_FROM_HEADER 1']);
   });
 
+  it('is known again in another split, inside a file or not', async () => {
+    const folder = folderOf({
+      'train/a.json': text([BOX], { imageData: base64(PNG) }),
+      'val/a.json': text([BOX, shape('line', [1, 1, 2, 2])], { imageData: base64(PNG) }),
+      'test/a.json': text(),
+      'test/a.png': PNG,
+    });
+    expect((await checkDataset(folder)).findings).toMatchObject([
+      { code: 'IMAGE_IN_TWO_SPLITS', count: 2 },
+      { code: 'UNUSED_SHAPE', message: expect.stringContaining('of val: line (1)') },
+    ]);
+  });
+
   it('is turned upright, as LabelMe shows it', async () => {
     const files = {
       'a.jpg': await turnedJpeg(16, 8, 6),
@@ -240,6 +258,8 @@ describe('a folder of LabelMe files', () => {
     ['', 'BAD_JSON'],
     [Buffer.from(text([{ ...BOX, label: 'caf\u00e9' }]), 'latin1'), 'BAD_ENCODING'],
     ['{}', 'NOT_INSTANCES'],
+    ['[]', 'NOT_INSTANCES'],
+    [text().replace('null', '['.repeat(200) + ']'.repeat(200)), 'JSON_LIMIT'],
     [text(null), 'BAD_ANNOTATION'],
     [text([BOX], { imageWidth: 60000, imageHeight: 60000 }), 'TOO_MANY_PIXELS'],
   ])('reports a bad file, and reads the others: case %#', async (content, code) => {

@@ -19,6 +19,7 @@ describeShared('real exports', () => {
     ['label-studio', 136, 427, []],
     ['labelme', 1, 5, ['UNUSED_SHAPE']],
     ['cvat-xml/export_task', 2, 1, ['UNUSED_SHAPE']],
+    ['../misread/labelme-folder', 2, 2, []],
     ['labelme2coco', 3, 12, []],
     ['lvis', 100, 977, ['IMAGES_NOT_FOUND']],
     ['nuclei-dense', 1, 1862, []],

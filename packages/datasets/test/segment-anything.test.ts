@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { checkDataset, openDataset } from '@maskline/datasets';
 import { expect, it } from 'vitest';
-import { areasOf, codesOf, errorOf, type Files, folderOf, idsOf, openFiles, PNG } from './support.js';
+import { areasOf, codesOf, errorOf, type Files, folderOf, idsOf, image, openFiles, PNG, samplesOf } from './support.js';
 
 function pair(stem: string, id: number, annotation = {}, others = {}): Files {
-  const image = { image_id: id, width: 8, height: 8, file_name: `${stem.split('/').at(-1)}.png` };
+  const entry = { image_id: id, width: 8, height: 8, file_name: `${stem.split('/').at(-1)}.png` };
   const annotations = [{ id, segmentation: { size: [8, 8], counts: [9, 3, 52] }, predicted_iou: 0.9, ...annotation }];
-  return { [`${stem}.json`]: JSON.stringify({ image, annotations, ...others }), [`${stem}.png`]: PNG };
+  return { [`${stem}.json`]: JSON.stringify({ image: entry, annotations, ...others }), [`${stem}.png`]: PNG };
 }
 
 it("opens SA-1B's folders as one dataset, with its ids and keys", async () => {
@@ -22,6 +22,20 @@ it('has splits in folders, and leaves one file to the COCO reader', async () => 
   expect((await checkDataset(folder)).format).toBe('segment-anything');
   expect((await checkDataset(join(folder, 'val/c.json'))).format).toBe('coco');
   expect((await errorOf(() => openDataset(folder, { format: 'coco' }))).reason).toContain("format: 'segment-anything'");
+});
+
+it("opens the mask generator's bare lists, which go by their images' names", async () => {
+  const masks = JSON.stringify([{ segmentation: { size: [6, 8], counts: [7, 3, 38] }, predicted_iou: 0.9 }]);
+  const png = await image(8, 6);
+  const files = { 'masks/a.json': masks, 'masks/b.json': '[]', 'masks/order.json': '[2,1]' };
+  const folder = folderOf({ ...files, 'images/a.png': png, 'images/b.png': png });
+  for (const path of ['.', 'masks']) {
+    const dataset = await openDataset(join(folder, path));
+    expect(samplesOf(dataset).map(areasOf)).toEqual([[3], []]);
+    expect(codesOf(dataset)).toEqual(['warning SIZE_FROM_HEADER 1', 'warning OTHER_FILE 1']);
+  }
+  const one = await checkDataset(join(folder, 'masks/a.json'));
+  expect(one).toMatchObject({ format: 'segment-anything', annotations: 1, findings: [] });
 });
 
 it.each([

@@ -7,7 +7,7 @@ const dataOptions = (): Option[] => [
   new Option('--images <dir>', 'the folder that image names start from (default: found near the annotations)'),
   new Option(
     '--format <name>',
-    'coco, lvis, yolo, voc, class-maps, panoptic, labelme, cvat, segment-anything or images (default: worked out from the path)',
+    'coco, lvis, yolo, voc, class-maps, panoptic, dota, labelme, cvat, segment-anything or images (default: worked out from the path)',
   ),
   new Option('--split <name>', 'the part to open, such as train'),
   new Option('--exif <policy>', 'what to do with EXIF orientation (default: auto)').choices([

@@ -5,7 +5,13 @@ import { reading, unlessBad } from '../faults.js';
 import { groupBy } from '../file-names.js';
 import { statOf } from '../files.js';
 import type { FindingLog } from '../findings.js';
+import { readEmbeddedImage } from '../labelme/embedded-image.js';
 import { mustBeApart } from '../readers/split-names.js';
+
+export interface ImageFile extends ImageSummary {
+  /** Set if `file` is a LabelMe file, which holds the image. */
+  readonly embedded?: boolean;
+}
 
 interface Member {
   readonly split: string;
@@ -14,21 +20,27 @@ interface Member {
 
 /** Reports each image whose bytes are in an earlier split too. Only files of the same length and size are read. */
 export async function findLeaks(
-  splits: readonly { readonly split: string; readonly files: readonly ImageSummary[] }[],
+  splits: readonly { readonly split: string; readonly files: readonly ImageFile[] }[],
   findings: FindingLog,
 ): Promise<void> {
-  const all = splits.flatMap(({ split, files }) =>
-    files.flatMap(({ file, width, height }) => {
+  const all: (Member & { key: string })[] = [];
+  const digests = new Map<string, string | undefined>();
+  for (const { split, files } of splits) {
+    for (const { file, width, height, embedded } of files) {
+      const bytes = embedded ? await unlessBad(() => readEmbeddedImage(file)) : undefined;
+      if (bytes) digests.set(file, createHash('sha256').update(bytes).digest('hex'));
       const stats = statOf(file);
-      return stats?.isFile() && stats.size > 0 ? [{ split, file, key: `${stats.size} ${width * height}` }] : [];
-    }),
-  );
+      const length = bytes?.length ?? (stats?.isFile() ? stats.size : 0);
+      if (length > 0) all.push({ split, file, key: `${length} ${width * height}` });
+    }
+  }
   for (const alike of groupBy(all, ({ key }) => key).values()) {
     const names = [...new Set(alike.map(({ split }) => split))];
     if (!names.some((name) => names.some((other) => mustBeApart(name, other)))) continue;
-    const digests = new Map<string, string | undefined>();
     const files = new Set(alike.map(({ file }) => file));
-    for (const file of files) digests.set(file, files.size > 1 ? await unlessBad(() => digestOf(file)) : undefined);
+    for (const file of files) {
+      if (files.size > 1 && !digests.has(file)) digests.set(file, await unlessBad(() => digestOf(file)));
+    }
     for (const same of groupBy(alike, ({ file }) => digests.get(file) ?? file).values()) reportCopies(same, findings);
   }
 }

@@ -1,4 +1,3 @@
-import type { ImageSummary } from '@maskline/core';
 import { decode, readPicture } from '@maskline/pixels';
 import { dataFault } from '../faults.js';
 import { groupBy } from '../file-names.js';
@@ -13,12 +12,13 @@ import { buildIndex } from '../store/build.js';
 import { attachDataset, type OpenDataset } from '../store/dataset.js';
 import type { Draft } from '../store/draft.js';
 import { checkInstances } from './instances.js';
+import type { ImageFile } from './leaks.js';
 import { type CheckReport, countInstances, type Labelled } from './report.js';
 
 export interface CheckedSplit extends Labelled {
   readonly report: CheckReport;
   /** The images whose files may be read. */
-  readonly files: readonly ImageSummary[];
+  readonly files: readonly ImageFile[];
 }
 
 /** For what could not be opened. Only a fault of the data becomes a finding. */
@@ -58,7 +58,9 @@ export async function checkSplit(
   });
   await checkImageFiles(draft, dataset, decodes);
   const summaries = images.map((_, index) => dataset.summary(index));
-  const files = summaries.filter((_, index) => !images[index].unreadable);
+  const files = summaries
+    .map((summary, index): ImageFile => (images[index].embedded ? { ...summary, embedded: true } : summary))
+    .filter((_, index) => !images[index].unreadable);
   for (const [first, ...rest] of groupBy(files, ({ file }) => file).values()) {
     for (const { imageId, file } of rest) {
       findings.warn('REPEATED_IMAGE_FILE', `the file is image ${show(first.imageId)} too`, { imageId, file });

@@ -1,7 +1,7 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { hasExtension, withoutExtension, withSlashes } from '../file-names.js';
 import { foldersIn, isFolder, namesIn, subFolder } from '../files.js';
-import { unreadLabels } from '../foreign/find.js';
+import { isOfKind, unreadLabels } from '../foreign/find.js';
 import { COCO, fits, LABELME, SEGMENT_ANYTHING } from '../foreign/kinds.js';
 import type { Reader, Split } from '../readers/reader.js';
 import { isOtherWordFor, isSplitName, splitWordIn, wordsOf } from '../readers/split-names.js';
@@ -52,6 +52,7 @@ export const cocoReader: Reader = {
 async function mayBeCoco(file: string): Promise<boolean> {
   if (!hasExtension(file, '.json')) return false;
   const head = await readHead(file);
+  if (head.startsWith('[')) return !(await isOfKind(file, SEGMENT_ANYTHING));
   return !fits(LABELME, head) || fits(COCO, head);
 }
 
@@ -111,7 +112,7 @@ async function filesIn(
   let oneImageFiles = 0;
   for (const file of all) {
     const head = await readHead(file);
-    const isOneImage = fits(SEGMENT_ANYTHING, head) && !/"images"\s*:/.test(head);
+    const isOneImage = head.startsWith('{') && fits(SEGMENT_ANYTHING, head) && !/"images"\s*:/.test(head);
     // Licences can fill the start of a file, and an empty or damaged file of a split must still be reported.
     const isNamedSo = /^(instances|_annotations\.coco)[_.]/i.test(basename(file));
     if (isOneImage || isNamedSo || fits(COCO, head) || /^\{\s*"(info|licenses)"/.test(head)) files.push(file);

@@ -1,6 +1,7 @@
 import { MasklineError } from '@maskline/core';
 import { toFlag, toNumber } from '@maskline/core/plugin';
 import { type Figure, unite } from '../drawn/figures.js';
+import { marksOf } from '../drawn/marks.js';
 import { shapeFault, type UnusedShapes } from '../drawn/shape-log.js';
 import { groupBy } from '../file-names.js';
 import { show, showSome } from '../findings.js';
@@ -94,14 +95,8 @@ export function addInstances(
       if (figures.length === 0 && keypoints) figures.push(aroundKeypoints(keypoints));
       if (figures.length === 0) continue;
       const keys = keysOf(first, label);
-      const crowd = toFlag(keys.iscrowd ?? keys.is_crowd) ?? false;
-      const about = { id: draft.annotationCount + 1, crowd, difficult: toFlag(keys.difficult), keypoints };
-      draft.addAnnotation(
-        image.id,
-        category.id,
-        { ...unite(figures), ...about, fields: draft.fields.pick(keys) },
-        file,
-      );
+      const about = { id: draft.annotationCount + 1, ...marksOf(keys), keypoints, fields: draft.fields.pick(keys) };
+      draft.addAnnotation(image.id, category.id, { ...unite(figures), ...about }, file);
     } catch (error) {
       draft.annotationCount++;
       draft.rejectImage(image, shapeFault(error, number, place));

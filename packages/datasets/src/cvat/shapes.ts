@@ -48,27 +48,31 @@ function readEllipse(shape: XmlElement): Figure {
 }
 
 /** The runs go by rows, inside the mask's own box. Read as columns they are its transpose, so no bitmap is needed. */
-function readMask(shape: XmlElement, image: Size): Figure {
+function readMask(shape: XmlElement, image: Size, warn: Warn): Figure {
   const box = numbersOf(shape, ['left', 'top', 'width', 'height'], 'BAD_RLE');
-  const [left, top, width, height] = box;
-  const expected = width * height;
-  if (!box.every(Number.isInteger) || width < 1 || height < 1 || expected > MAX_PIXELS) {
-    const rule = `whole numbers, for a box of 1 to ${MAX_PIXELS} pixels`;
+  const [left, top, ...stated] = box;
+  if (!box.every(Number.isInteger) || Math.min(...stated) < 0 || stated[0] * stated[1] > MAX_PIXELS) {
+    const rule = `whole numbers, for a box of up to ${MAX_PIXELS} pixels`;
     throw new MasklineError('BAD_RLE', `a mask's left, top, width and height must be ${rule}, but are ${show(box)}`);
   }
   const counts = readNumbers((shape.attributes.rle ?? '').split(','), 'BAD_RLE', "a mask's runs");
   const actual = counts.reduce((sum, count) => sum + count, 0);
-  // With another total the box's width is in doubt, and a wrong width would shear the mask.
-  if (actual !== expected || !counts.every((count) => Number.isInteger(count) && count >= 0)) {
+  // A side that is written as its last pixel less its first is one short, and such a width would shear the mask.
+  const isOneShort = actual === (stated[0] + 1) * (stated[1] + 1);
+  const [width, height] = isOneShort ? stated.map((side) => side + 1) : stated;
+  const expected = width * height;
+  if (expected === 0 || actual > expected || !counts.every((count) => Number.isInteger(count) && count >= 0)) {
     const rule = `whole numbers that fill its ${width}x${height} box of ${expected} pixels`;
-    throw new MasklineError('BAD_RLE', `a mask's runs must be ${rule}, but ${show(counts)} sum to ${actual}`, {
-      expected,
-      actual,
-    });
+    const reason = `a mask's runs must be ${rule}, but ${show(counts)} sum to ${actual}`;
+    throw new MasklineError('BAD_RLE', reason, { expected, actual });
   }
-  return painted(
-    warpRuns(createRuns(counts, { width: height, height: width }), [0, 1, left, 1, 0, top], expectSize(image)),
-  );
+  if (isOneShort)
+    warn('MASK_BOX_GROWN', `the runs fill ${width}x${height} pixels, and not ${stated.join('x')} as stated`);
+  if (actual < expected) {
+    warn('SHORT_RUNS', `the runs cover ${actual} of ${expected} pixels; the rest is taken as background`);
+  }
+  const transposed = createRuns(counts, { width: height, height: width });
+  return painted(warpRuns(transposed, [0, 1, left, 1, 0, top], expectSize(image)));
 }
 
 /** x, y and COCO's flag for each point that the label names: 0 if it is outside or absent, and 1 if it is occluded. */

@@ -18,9 +18,10 @@ export class UnusedShapes {
     this.places.push(place);
   }
 
-  report({ findings }: Draft): void {
+  report({ findings, split }: Draft): void {
     const kinds = [...this.counts].sort(([, a], [, b]) => b - a).map(([kind, count]) => `${kind} (${count})`);
-    const message = `shapes that give no box or mask are left out: ${showSome(kinds)}`;
+    // A check of all splits shows the first one's message, beside the total.
+    const message = `shapes that give no box or mask are left out${split ? ` of ${split}` : ''}: ${showSome(kinds)}`;
     for (const place of this.places) findings.warn('UNUSED_SHAPE', message, place);
   }
 }

@@ -62,10 +62,9 @@ export const RESULTS = kind(
   [/^\[/, key('image_id'), key('score')],
   'open the ground truth',
 );
+/** An image and its annotations, as in SA-1B, or the bare list that the model's mask generator gives. */
 export const SEGMENT_ANYTHING = readAs('segment-anything', 'a Segment Anything file', JSON_FILE, [
-  /^\{/,
-  /"image"\s*:\s*\{/,
-  key('annotations'),
+  /^(?:\{(?=.*"image"\s*:\s*\{).*"annotations"|\[.*"predicted_iou")\s*:/s,
 ]);
 export const COCO: LabelKind = {
   ...kind('a COCO file', JSON_FILE, [/^\{/, /"(images|annotations|categories)"\s*:\s*\[/], 'open that file'),
@@ -113,6 +112,7 @@ export const LABEL_KINDS: readonly LabelKind[] = [
     ...kind('a DOTA file (YOLO OBB to Roboflow)', TEXT_FILE, [line(`${NUMBER}${numbers(7)}[ \\t]+[^\\d\\s.+-].*`)]),
     wayOut: "open its folder with `format: 'dota'`",
     format: 'dota',
+    onRequest: true,
   },
   kind('a KITTI file', TEXT_FILE, [line(`[a-z]\\S*${numbers('14,15')}`)]),
   kind('a VisDrone or MOT file', TEXT_FILE, [line(`\\d+${numbers('7,9', ', ?')},?`)]),

@@ -1,6 +1,7 @@
 import { MasklineError } from '@maskline/core';
-import { MAX_PIXELS, toFlag } from '@maskline/core/plugin';
+import { MAX_PIXELS } from '@maskline/core/plugin';
 import { type Figure, filled, unite } from '../drawn/figures.js';
+import { marksOf } from '../drawn/marks.js';
 import { shapeFault, type UnusedShapes } from '../drawn/shape-log.js';
 import { show } from '../findings.js';
 import { setDeclaredSize } from '../image-files.js';
@@ -77,7 +78,7 @@ export async function readLabelmeFile(
         points.set(point.label, pointsOf(point, [1]));
       }
       const keys = withFlags(parts[0].entry);
-      const about = { crowd: false, difficult: toFlag(keys.difficult), fields: draft.fields.pick(keys) };
+      const about = { ...marksOf(keys), fields: draft.fields.pick(keys) };
       instances.push({ label, annotation: { ...unite(figures), ...about }, points });
     }
     return { file, image, instances };

@@ -26,6 +26,8 @@ export interface PerImageFormat {
   readonly kind: LabelKind;
   /** The key that each of its files has. */
   readonly key: string;
+  /** For a format whose files may also be lists: what one says, in the usual form. Nothing if it is of another kind. */
+  fromList?(list: readonly unknown[], hasImage: boolean): Fields | undefined;
   read(labels: LabelFile): void | Promise<void>;
 }
 
@@ -58,7 +60,8 @@ export async function readLabelFiles(draft: Draft, split: FolderSplit, format: P
   };
 
   await readInTurn(options, 'label files', files, async (file) => {
-    const content = await readWholeJson(file).catch((error: unknown) => dataFault(error, { file }));
+    const value = await readWholeJson(file).catch((error: unknown) => dataFault(error, { file }));
+    const content = Array.isArray(value) ? format.fromList?.(value, finder.find(file, '') !== undefined) : value;
     const isBad = content instanceof MasklineError;
     if (!isBad && isObject(content) && format.key in content) {
       return format.read({ file, content, addImage: (entry) => addImage(file, entry) });

@@ -103,12 +103,12 @@ async function lastResort(path: string, candidates: Candidate[], { format }: Dat
   if (labels && !labels.kind.format) throw unreadLabels(labels);
   const possible = candidates.filter(({ sign }) => sign === 'possible');
   if (possible.length > 0) return possible;
-  if (candidates.length > 0 && labels) throw unreadLabels(labels);
+  if (labels && (candidates.length > 0 || labels.kind.onRequest)) throw unreadLabels(labels);
   if (candidates.length > 0) return candidates;
   const seen = labels ? ` in the usual places, though ${labels.file} is ${labels.kind.name}` : '';
   const reason = isFolder(path)
-    ? `found no ${format ?? 'COCO, YOLO or VOC'} annotations${seen}; pass the annotations' own file or folder, ` +
+    ? `found no ${format ? `${format} annotations` : 'annotations of a known format'}${seen}; pass the annotations' own file or folder, ` +
       "or set `format: 'images'` to load images without labels"
-    : "cannot tell what this file holds; pass a COCO or LVIS .json file, YOLO's data.yaml, or a dataset's folder";
+    : "cannot tell what this file holds; pass a file of labels, YOLO's data.yaml, or a dataset's folder, and unpack an archive first";
   throw new MasklineError('UNKNOWN_FORMAT', reason, { file: path, kind: 'usage' });
 }

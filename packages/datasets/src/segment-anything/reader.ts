@@ -9,6 +9,7 @@ import { type LabelFile, readLabelFiles } from '../per-image/label-files.js';
 import { type FolderSplit, folderSplits, recogniseFolder } from '../per-image/layout.js';
 import type { Reader } from '../readers/reader.js';
 import type { Draft } from '../store/draft.js';
+import type { Fields } from '../store/records.js';
 
 const OBJECT = { id: 1, name: 'object' };
 
@@ -23,12 +24,21 @@ export const segmentAnythingReader: Reader<FolderSplit> = {
     draft.categories = [OBJECT];
     const annotations = new CocoAnnotations(draft);
     const read = (labels: LabelFile): void => addFile(draft, annotations, labels);
-    await readLabelFiles(draft, split, { kind: SEGMENT_ANYTHING, key: 'image', read });
+    await readLabelFiles(draft, split, { kind: SEGMENT_ANYTHING, key: 'image', fromList, read });
     annotations.finish();
   },
 
   categories: () => [OBJECT],
 };
+
+/** The mask generator's list says nothing of its image, but each mask has the image's size. */
+function fromList(annotations: readonly unknown[], hasImage: boolean): Fields | undefined {
+  const [first] = annotations;
+  if (!hasImage && !(isObject(first) && 'predicted_iou' in first)) return undefined;
+  const size = isObject(first) && isObject(first.segmentation) ? first.segmentation.size : undefined;
+  const [height, width] = Array.isArray(size) ? (size as unknown[]) : [];
+  return { image: { width, height }, annotations };
+}
 
 function addFile(draft: Draft, annotations: CocoAnnotations, labels: LabelFile): void {
   const { file, content } = labels;
