@@ -54,7 +54,11 @@ it.each(['train', 'val'])("gives Datumaro's reading of CVAT's %s", async (split)
   samplesOf(dataset).forEach((sample, index) => {
     const ours = sample.instances.map((instance) => {
       const { label, fields, box, mask, corners } = instance;
-      return { label, ...fields, ...(corners ? { corners } : mask ? { counts: countsOf(instance, sample) } : { box }) };
+      return {
+        label,
+        ...fields,
+        ...(!mask ? { box } : corners ? { corners } : { counts: countsOf(instance, sample) }),
+      };
     });
     const theirs = cvat.images[`${split}/${split}${index}`].map((each) =>
       each.corners ? { ...each, corners: each.corners.map((value) => expect.closeTo(value, 1)) } : each,

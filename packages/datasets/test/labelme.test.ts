@@ -49,7 +49,13 @@ describe("LabelMe's shapes", () => {
       [0, 0, 8, 8],
     ]);
     expect(areasOf(sample).slice(0, 3)).toEqual([undefined, undefined, 9]);
-    expect(sample.instances.map(({ corners }) => corners)).toEqual([...Array(4).fill(undefined), diamond]);
+    expect(sample.instances.map(({ corners }) => corners)).toEqual([
+      [2, 1, 5, 1, 5, 4.5, 2, 4.5],
+      [1, 1, 3, 1, 3, 2, 1, 2],
+      undefined,
+      undefined,
+      diamond,
+    ]);
     expect(codesOf(dataset)).toEqual([]);
   });
 
