@@ -13,6 +13,7 @@ import { maskTensors } from './mask-tensors.js';
 import { optionalTensors } from './optional-tensors.js';
 import { type CollatorOptions, decidingOptions, resolveOptions } from './options.js';
 import { stuffTensor, voidsOf, withoutCrowds } from './stuff.js';
+import { tileWindows } from './tile-windows.js';
 import { isWrapper, standInFor, wrapperWith } from './wrapped.js';
 
 function timed<T>({ context }: Sample, stage: string, work: () => T): T {
@@ -74,7 +75,7 @@ export function collator(options: CollatorOptions = {}): Collator {
       const images = await imageTensors.assemble(prepared, format, allocate);
       const materials = { samples, voids: prepared.map(voidsOf), format, allocate, masks: batchMasks(samples, format) };
       const masks = timed(first, 'masks', () => maskTensors(materials.masks, format, settings.masks, allocate));
-      const optional = timed(first, 'masks', () => optionalTensors(materials, settings));
+      const optional = { ...tileWindows(samples), ...timed(first, 'masks', () => optionalTensors(materials, settings)) };
       const taken = [...Object.keys(optional), ...(labels.stuff ? ['stuff'] : [])];
       const hooked = (): Batch['extra'] => runHooks(hooks, samples, format, allocate, taken);
       const extra = hooks.length > 0 ? timed(first, 'hooks', hooked) : {};

@@ -6,3 +6,4 @@ export type { CollatorOptions } from './options.js';
 export { padInstances } from './pad-instances.js';
 export type { PaddedInstances } from './pad-instances.js';
 export { skipEmpty } from './skip-empty.js';
+export { toBatches } from './to-batches.js';

@@ -46,6 +46,8 @@ export interface BatchData {
   readonly sourceSizes: Tensor<'int32'>;
   /** [B,2,3]: from source pixels to the canvas; for a mix, of the primary image. All 0 for one that was warped. */
   readonly toCanvas: Tensor<'float64'>;
+  /** [B,4], if the batch has a tile of a tiled dataset: xyxy of each image's window, in source pixels. */
+  readonly tileWindows?: Tensor<'int32'>;
   /** [B]: the slot that each image came from. Views of one source share it. */
   readonly slots: Tensor<'int32'>;
   /** [B+1]: image b owns the instances from offsets[b] up to offsets[b+1]. */

@@ -1,5 +1,5 @@
 import type { Category } from './dataset-info.js';
-import type { Size } from './geometry.js';
+import type { Box, Size } from './geometry.js';
 import type { Id } from './ids.js';
 import type { Sample } from './model.js';
 import type { ImageTruth } from './truth.js';
@@ -23,6 +23,16 @@ export interface ImageSummary extends Size {
   readonly file: string;
   /** The label of each instance. */
   readonly labels: readonly number[];
+  /** For a tile. The id and the file are then its image's, and the size and labels its own. */
+  readonly tile?: {
+    /** The whole pixels of the image that it shows. */
+    readonly window: Box;
+    readonly imageSize: Size;
+    /** If it has no instance: its chance of being in an epoch of training. */
+    readonly keepEmpty: number;
+    /** How many images have their tiles shuffled together, if the user chose that. */
+    readonly pool?: number;
+  };
 }
 
 /** Samples by index. Write your own to load any format. */
@@ -38,6 +48,8 @@ export interface Dataset {
   readonly fieldNames?: Sample['fieldNames'];
   /** What was found while opening. */
   readonly findings?: readonly Finding[];
+  /** Whether any `summary` has a `tile`. A loader then keeps the tiles of an image close together. */
+  readonly hasTiles?: boolean;
   /** Throws a MasklineError of kind `data` for an image whose annotations are bad. */
   get(index: number): Sample | Promise<Sample>;
   /** Never throws. Needed for aspect grouping and repeat factors, and to name a sample that hangs. */

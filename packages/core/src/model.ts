@@ -1,6 +1,6 @@
 // A sample has a context, and a context gives samples as partners, so the two are declared together.
 import type { DatasetInfo } from './dataset-info.js';
-import type { Matrix, Size } from './geometry.js';
+import type { Box, Matrix, Size } from './geometry.js';
 import type { Id } from './ids.js';
 import type { Instance } from './instance.js';
 import type { Layer } from './layer.js';
@@ -18,7 +18,13 @@ export interface Normalization {
 /** An immutable description of an image and its objects. No pixel is touched until it is rendered. */
 export interface Sample extends Size {
   /** For a mix, the primary image. */
-  readonly source: { readonly imageId: Id; readonly file: string; readonly picture: Picture };
+  readonly source: {
+    readonly imageId: Id;
+    readonly file: string;
+    readonly picture: Picture;
+    /** For a tile of a tiled dataset: the whole pixels of the picture that it was cut from. */
+    readonly window?: Box;
+  };
   /** From the source picture to the sample. After a warp there is none, and it cannot be inverted: see `isWarped`. */
   readonly matrix: Matrix;
   /** Painted in order, the first at the bottom. */

@@ -1,5 +1,5 @@
 import { MasklineError, type SizeOption, transform, type Transform } from '@maskline/core';
-import { expectInteger, makeViews, toSize } from '@maskline/core/plugin';
+import { expectInteger, makeViews, tileStarts, toSize } from '@maskline/core/plugin';
 import { type CutOptions, cutter, MAX_VIEWS } from './cutter.js';
 
 export interface TilesOptions extends CutOptions {
@@ -16,8 +16,8 @@ export function tiles(options: TilesOptions): Transform {
   expectInteger('tiles', 'overlap', overlap, 0, Math.min(width, height) - 1);
 
   return transform('tiles', (sample) => {
-    const lefts = starts(sample.width, width, overlap);
-    const tops = starts(sample.height, height, overlap);
+    const lefts = tileStarts(sample.width, width, overlap);
+    const tops = tileStarts(sample.height, height, overlap);
     const count = lefts.length * tops.length;
     if (count > MAX_VIEWS) {
       const made = `${sample.width}x${sample.height} makes ${count} tiles`;
@@ -27,10 +27,4 @@ export function tiles(options: TilesOptions): Transform {
     const regions = tops.flatMap((top) => lefts.map((left) => ({ left, top, width, height })));
     return makeViews(sample, regions, cut);
   });
-}
-
-function starts(side: number, tile: number, overlap: number): number[] {
-  const last = Math.max(side - tile, 0);
-  const step = tile - overlap;
-  return Array.from({ length: Math.ceil(last / step) + 1 }, (_, index) => Math.min(index * step, last));
 }

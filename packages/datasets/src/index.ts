@@ -13,4 +13,6 @@ export type { ConcatOptions } from './views/concat.js';
 export { randomSplit } from './views/random-split.js';
 export type { RandomSplitOptions } from './views/random-split.js';
 export { subset } from './views/subset.js';
+export { tiled } from './views/tiled.js';
+export type { TiledOptions } from './tiles/options.js';
 export type { DatasetView } from './views/view.js';

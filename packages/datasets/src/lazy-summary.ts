@@ -2,7 +2,7 @@ import type { ImageSummary } from '@maskline/core';
 
 /** A summary that finds its labels when they are read. That may decode a map, and most callers want only the size. */
 export function lazySummary(
-  { imageId, file, width, height }: Omit<ImageSummary, 'labels'>,
+  { imageId, file, width, height, tile }: Omit<ImageSummary, 'labels'>,
   findLabels: () => readonly number[],
 ): ImageSummary {
   let labels: readonly number[] | undefined;
@@ -11,6 +11,7 @@ export function lazySummary(
     file,
     width,
     height,
+    ...(tile && { tile }),
     get labels() {
       return (labels ??= findLabels());
     },

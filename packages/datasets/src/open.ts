@@ -5,6 +5,8 @@ import { readSplit } from './readers/read-split.js';
 import { mustBeApart } from './readers/split-names.js';
 import { buildIndex } from './store/build.js';
 import { attachDataset, type OpenDataset } from './store/dataset.js';
+import { takeTiling } from './tiles/options.js';
+import { withTiling } from './views/tiled.js';
 
 async function open(stage: string, path: string, options: DatasetOptions): Promise<OpenDataset> {
   checkOptions(stage, path, options);
@@ -16,7 +18,9 @@ async function open(stage: string, path: string, options: DatasetOptions): Promi
   if (split.name === undefined && apart.length > 0) {
     draft.findings.warn('SPLITS_MERGED', `the splits ${apart.join(', ')} are opened as one`, { file: path });
   }
-  return attachDataset(buildIndex(draft));
+  const dataset = attachDataset(buildIndex(draft));
+  const { tiling } = takeTiling(stage, options);
+  return tiling ? withTiling(dataset, tiling) : dataset;
 }
 
 /** Opens a COCO or LVIS file, a YOLO data.yaml, or a folder that holds one of those, Pascal VOC, or only images. */

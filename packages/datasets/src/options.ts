@@ -2,6 +2,7 @@ import type { ExifPolicy } from '@maskline/core';
 import { badOption, expectInteger, expectNoOtherOptions, expectOneOf } from '@maskline/core/plugin';
 import { isFile, isFolder } from './files.js';
 import type { OpeningProgress } from './many-files.js';
+import { takeTiling, type TileDataOptions } from './tiles/options.js';
 
 export const FORMATS = [
   'coco',
@@ -22,7 +23,7 @@ export type DatasetFormat = (typeof FORMATS)[number];
 type CategoryKey = string | number;
 
 /** Every option but `onProgress` is plain JSON. */
-export interface DatasetOptions {
+export interface DatasetOptions extends TileDataOptions {
   /** The folder that image names start from. By default it is looked for near the annotations. */
   readonly images?: string;
   /** By default it is worked out from the path. */
@@ -115,7 +116,7 @@ const RULES: Record<string, Rule> = {
 
 export function checkOptions(stage: string, path: unknown, options: DatasetOptions): void {
   if (!isText(path)) throw badOption(stage, 'the path', 'a file or folder name', path);
-  const { format = 'coco', onError = 'fail', exif, whiteLevel, ...others } = options;
+  const { format = 'coco', onError = 'fail', exif, whiteLevel, ...others } = takeTiling(stage, options).others;
   const entries = Object.entries(others);
   expectNoOtherOptions(stage, Object.fromEntries(entries.filter(([key]) => !Object.hasOwn(RULES, key))));
   expectOneOf(stage, 'format', format, FORMATS);

@@ -1,5 +1,5 @@
 import { type Dataset, MasklineError } from '@maskline/core';
-import { concatDatasets, randomSplit, subset } from '@maskline/datasets';
+import { concatDatasets, randomSplit, subset, tiled, type TiledOptions } from '@maskline/datasets';
 import { openRecords } from '@maskline/datasets/engine';
 
 /** Opens a path with its options, or the demo if there is no path. */
@@ -16,6 +16,7 @@ interface Source {
 export type View =
   | { readonly kind: 'subset'; readonly indices: readonly number[] }
   | { readonly kind: 'split'; readonly shares: readonly number[]; readonly seed: number; readonly part: number }
+  | { readonly kind: 'tiled'; readonly options: TiledOptions }
   | { readonly kind: 'concat'; readonly weights?: readonly number[] };
 
 /** How to make a dataset, but for the parts of a view. */
@@ -29,6 +30,7 @@ export const isDescription = (value: unknown): value is Description => typeof va
 export async function takeStep(step: Step, parts: readonly Dataset[], openPath: OpenPath): Promise<Dataset> {
   if (step.kind === 'subset') return subset(parts[0], step.indices);
   if (step.kind === 'split') return randomSplit(parts[0], step.shares, { seed: step.seed })[step.part];
+  if (step.kind === 'tiled') return tiled(parts[0], step.options);
   if (step.kind === 'concat') return concatDatasets(parts, { weights: step.weights });
   const { path, options, fingerprint } = step;
   const dataset = step.kind === 'records' ? await openRecords(path!, options) : await openPath(path, options);

@@ -53,6 +53,7 @@ function recordOf({ source, width, height, instances, keypointCount, fields, fie
   return {
     file: source.file,
     imageId: source.imageId,
+    window: source.window,
     width,
     height,
     annotationIds: instances.map(({ id }) => id),

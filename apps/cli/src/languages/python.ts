@@ -10,7 +10,7 @@ const KEYWORDS = ['images', 'format', 'split', 'masks'];
 const STEP_OPTIONS = ['normalize', 'skipEmpty'];
 
 /** Stages whose options are built in, whatever the pipeline. */
-const BUILT_IN_STAGES = ['collate', 'dataset', 'openDataset'];
+const BUILT_IN_STAGES = ['collate', 'dataset', 'openDataset', 'tiled'];
 
 export const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 

@@ -128,6 +128,17 @@ class Dataset:
         # With no shares, asking for a first part gets Node's refusal.
         return [_opened(Plan({**step, "part": part}, (self._plan,))) for part in range(len(listed) or 1)]
 
+    def tiled(
+        self, size: int | Mapping[str, int], *, overlap: int = 0, keep_empty: float = 0.25, pool: int | None = None
+    ) -> Dataset:
+        """Each tile as one sample. `size` is a side, or a dict with `width` and `height`.
+
+        Training shuffles the tiles of `pool` images together, and takes the share `keep_empty` of those with no
+        instance. Evaluation takes each tile once.
+        """
+        options = json_object("tiled", given(size=size, overlap=overlap, keepEmpty=keep_empty, pool=pool))
+        return _opened(Plan({"kind": "tiled", "options": options}, (self._plan,)))
+
     @cached_property
     def _counts(self) -> dict[str, Any]:
         return self._plan.ask("counts")[0]

@@ -18,6 +18,7 @@ OF_FILES = (
     *COMMON,
     *("images", "format", "split", "box_format", "difficult", "allow_outside_files"),
     *("classes", "void", "maps"),
+    *("tiles", "tile_overlap", "keep_empty_tiles", "tile_pool"),
 )
 
 

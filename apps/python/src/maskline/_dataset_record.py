@@ -21,6 +21,8 @@ class Record:
         self.image_id: Id = read["imageId"]
         self.width: int = read["width"]
         self.height: int = read["height"]
+        self.tile_window: tuple[int, ...] | None = tuple(read["window"]) if "window" in read else None
+        """For a tile: x1, y1, x2, y2 in its image's pixels. All else is in the tile's own."""
         self.boxes: NDArray[np.float64] = np.array(read["boxes"], np.float64).reshape(count, 4)
         """[N,4]: x1, y1, x2, y2 in pixels, clipped to the image."""
         self.rotated_boxes: NDArray[np.float64] = np.array(read["rotatedBoxes"], np.float64).reshape(count, 5)

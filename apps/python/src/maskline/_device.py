@@ -15,7 +15,7 @@ from ._errors import bad_option
 from ._wire import Arrays
 
 # Python slices with these, and reading them back from a GPU would make it wait.
-STAY_ON_CPU = frozenset({"sizes", "sourceSizes", "toCanvas", "slots", "offsets"})
+STAY_ON_CPU = frozenset({"sizes", "sourceSizes", "toCanvas", "slots", "offsets", "tileWindows"})
 
 
 class Uploader:

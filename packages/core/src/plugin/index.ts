@@ -20,4 +20,5 @@ export type { OccludeOptions } from './occlude.js';
 export { drawFrom, expectPositiveRange } from './ranges.js';
 export type { Range } from './ranges.js';
 export { roundHalfEven } from './rounding.js';
+export { tileCount, tileStarts } from './tile-starts.js';
 export { makeViews } from './views.js';

@@ -68,7 +68,7 @@ function expectNoRepeats(view: Dataset): void {
   for (let index = 0; index < view.length; index++) {
     if (seen.add(originOf(view, index)).size > index) continue;
     const { file, imageId } = view.summary?.(index) ?? {};
-    const reason = `the image at index ${index} is in the dataset more than once, so it could land in two parts; split first, then weight or repeat`;
+    const reason = `the image at index ${index} is in the dataset more than once, so it could land in two parts; split first, then tile, weight or repeat`;
     throw new MasklineError('SPLIT_WOULD_LEAK', reason, { stage: STAGE, kind: 'usage', file, imageId });
   }
 }

@@ -37,8 +37,12 @@ export function expectDataset(stage: string, name: string, value: unknown): void
 /** Checkpoints hold a view's fingerprint, so what is hashed here may never change. */
 function fingerprintOf(parts: readonly Dataset[], layout: Layout): string {
   const head = JSON.stringify([layout.kind, parts.map(({ fingerprint }) => fingerprint)]);
-  const numbers = layout.kind === 'subset' ? layout.indices : layout.counts;
-  return createHash('sha256').update(head).update(numbers.join()).digest('hex').slice(0, 32);
+  return createHash('sha256').update(head).update(decidingNumbers(layout).join()).digest('hex').slice(0, 32);
+}
+
+function decidingNumbers(layout: Layout): Float64Array | readonly number[] {
+  if (layout.kind === 'tiles') return [layout.width, layout.height, layout.overlap, layout.keepEmpty, layout.pool ?? 0];
+  return layout.kind === 'subset' ? layout.indices : layout.counts;
 }
 
 export function createView<Part extends Dataset>(
@@ -54,6 +58,7 @@ export function createView<Part extends Dataset>(
     ...about,
     ...source,
     fingerprint: fingerprintOf(parts, layout),
+    ...(source.summary && (layout.kind === 'tiles' || parts.some((part) => part.hasTiles)) && { hasTiles: true }),
     ...(sharedParts.length === parts.length && { shared: { module, data } }),
     truth(position) {
       const { part, index } = locate(position);
