@@ -75,7 +75,10 @@ export function collator(options: CollatorOptions = {}): Collator {
       const images = await imageTensors.assemble(prepared, format, allocate);
       const materials = { samples, voids: prepared.map(voidsOf), format, allocate, masks: batchMasks(samples, format) };
       const masks = timed(first, 'masks', () => maskTensors(materials.masks, format, settings.masks, allocate));
-      const optional = { ...tileWindows(samples), ...timed(first, 'masks', () => optionalTensors(materials, settings)) };
+      const optional = {
+        ...tileWindows(samples),
+        ...timed(first, 'masks', () => optionalTensors(materials, settings)),
+      };
       const taken = [...Object.keys(optional), ...(labels.stuff ? ['stuff'] : [])];
       const hooked = (): Batch['extra'] => runHooks(hooks, samples, format, allocate, taken);
       const extra = hooks.length > 0 ? timed(first, 'hooks', hooked) : {};

@@ -38,9 +38,13 @@ const dataOptions = (): Option[] => [
   new Option('--fields <a,b>', 'keys of each annotation to carry into the batches').argParser(list),
   new Option('--image-fields <a,b>', "keys of each image's entry to carry into the batches").argParser(list),
   new Option('--tiles <size>', 'make each tile of this side one sample').argParser(integerFrom(1)),
-  new Option('--tile-overlap <pixels>', 'the least that neighbouring tiles share (default: 0)').argParser(integerFrom(0)),
+  new Option('--tile-overlap <pixels>', 'the least that neighbouring tiles share (default: 0)').argParser(
+    integerFrom(0),
+  ),
   new Option('--keep-empty-tiles <share>', 'of tiles with no instance, in training (default: 0.25)').argParser(share),
-  new Option('--tile-pool <n>', 'images whose tiles are shuffled together (default: 64 megapixels of them)').argParser(integerFrom(1)),
+  new Option('--tile-pool <n>', 'images whose tiles are shuffled together (default: 64 megapixels of them)').argParser(
+    integerFrom(1),
+  ),
   new Option('--clear-crowds', 'make every crowd an ordinary instance'),
   new Option('--ignore-masks', 'read boxes only'),
   new Option('--allow-outside-files', 'allow image names that lead outside the images folder'),
