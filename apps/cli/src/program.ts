@@ -3,6 +3,7 @@ import { isMasklineError } from '@maskline/core';
 import { Command, CommanderError } from 'commander';
 import { checkCommand } from './commands/check.js';
 import { demoCommand } from './commands/demo.js';
+import { evalCommand } from './commands/eval.js';
 import { exportCommand } from './commands/export.js';
 import { previewCommand } from './commands/preview.js';
 import { recipesCommand } from './commands/recipes.js';
@@ -20,7 +21,15 @@ export function createProgram(): Command {
     .description('Loads batches for object detection and instance segmentation.')
     .version(version)
     .exitOverride();
-  const commands = [runCommand(), checkCommand(), previewCommand(), exportCommand(), recipesCommand(), demoCommand()];
+  const commands = [
+    runCommand(),
+    checkCommand(),
+    previewCommand(),
+    exportCommand(),
+    evalCommand(),
+    recipesCommand(),
+    demoCommand(),
+  ];
   for (const command of commands) program.addCommand(command.exitOverride());
   return program;
 }

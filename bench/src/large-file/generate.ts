@@ -2,7 +2,7 @@
 import { open } from 'node:fs/promises';
 import { type Box, createRandom, type Random } from '@maskline/core';
 
-const ANNOTATIONS_PER_IMAGE = 7.4;
+export const ANNOTATIONS_PER_IMAGE = 7.4;
 const CATEGORIES = 80;
 const SIZES = [
   [640, 480],

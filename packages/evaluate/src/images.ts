@@ -59,7 +59,8 @@ export class Images {
 
   /** Leaves an image out for a fault of its data, if that is allowed. Otherwise throws the fault. */
   skip(error: unknown, id?: Id): void {
-    if (!isMasklineError(error) || error.kind !== 'data' || this.options.onError !== 'skip') throw error;
+    if (!isMasklineError(error) || error.kind !== 'data') throw error;
+    if (this.options.onError !== 'skip') throw withWayOut(error);
     const imageId = id ?? error.imageId;
     this.warnings.add('IMAGE_SKIPPED', imageId);
     if (imageId !== undefined) this.skipped.set(imageId, true);
@@ -84,6 +85,14 @@ export function unknownId(code: string, what: string, id: Id, known: IdMap<unkno
   return new MasklineError(code, `no ${what} has the id ${show(id)}, only ${known.describe()}; ${wayOut}`, {
     actual: id,
   });
+}
+
+/** A missing mask or a shared id is seldom one image's fault, and has its own way out. */
+function withWayOut(error: MasklineError): MasklineError {
+  const { code, reason, file, imageId, annotationId, expected, actual } = error;
+  if (code === 'NO_MASK' || code === 'SHARED_IMAGE_ID') return error;
+  const wayOut = "mend it, or score the other images with `onError: 'skip'`";
+  return new MasklineError(code, `${reason}; ${wayOut}`, { file, imageId, annotationId, expected, actual });
 }
 
 function sharedId({ imageId, file }: ImageTruth, first: ImageTruth): MasklineError {

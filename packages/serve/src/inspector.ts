@@ -4,12 +4,14 @@ import { rotatedBoxOf, withoutVoid } from '@maskline/core/plugin';
 import { toBitmap } from '@maskline/masks';
 import { render } from '@maskline/pixels';
 import { aboutDataset, type OpenPath, type Step, takeStep } from './described-dataset.js';
+import { type ScoreRequest, scoreResults } from './score-results.js';
 import type { Reply } from './session.js';
 
 /** Python gives each dataset a key. `forget` has the keys of those that it has let go of. */
 export type InspectRequest = { readonly key: number; readonly forget: readonly number[] } & (
   | { readonly ask: 'hold'; readonly step: Step; readonly parts: readonly number[] }
   | { readonly ask: 'counts' }
+  | ({ readonly ask: 'evaluate' } & ScoreRequest)
   | { readonly ask: 'record' | 'image' | 'masks'; readonly index: number }
 );
 
@@ -30,6 +32,7 @@ export class Inspector {
     }
     const dataset = held.get(request.key)!;
     if (request.ask === 'counts') return { header: infoOf(dataset)!.classCounts() };
+    if (request.ask === 'evaluate') return { header: await scoreResults(dataset, request) };
     const sample = withoutVoid(await dataset.get(request.index));
     if (request.ask === 'record') return { header: recordOf(sample) };
     const { width, height, instances } = sample;

@@ -6,7 +6,7 @@ import { addDataFlags } from '../commands/data-flags.js';
 export interface Mention {
   readonly name: string;
   /** Whose option it is. */
-  readonly owner: 'dataset' | 'loader' | 'recipe' | 'export';
+  readonly owner: 'dataset' | 'loader' | 'recipe' | 'export' | 'evaluation';
   /** Undefined if the message gives none. */
   readonly value?: unknown;
 }
@@ -18,7 +18,10 @@ const LOADER_OPTIONS = [
 
 const EXPORT_OPTIONS = ['out', 'to', 'task', 'splits', 'segmentation', 'overwrite'];
 
+const EVALUATION_OPTIONS = ['type', 'maxDetections', 'sigmas', 'skipUnknown'];
+
 function ownerOf(name: string): Mention['owner'] | undefined {
+  if (EVALUATION_OPTIONS.includes(name)) return 'evaluation';
   if (EXPORT_OPTIONS.includes(name)) return 'export';
   if (LOADER_OPTIONS.includes(name)) return 'loader';
   if (Object.hasOwn(COMMON_DEFAULTS, name)) return 'recipe';
@@ -38,7 +41,7 @@ export function parseValue(text: string): unknown {
 }
 
 /** Stages whose `BAD_OPTION` is about one of these options. A transform may have its own of the same name. */
-const CHECKING_STAGES = ['loader', 'dataset', 'openDataset', 'checkDataset', 'maskline'];
+const CHECKING_STAGES = ['loader', 'dataset', 'openDataset', 'checkDataset', 'evaluate', 'maskline'];
 
 /** Rewrites each option that a message names. With a `stage`, also the one in "batchSize must be ...". */
 export function translate(text: string, spell: (mention: Mention) => string | undefined, stage?: string): string {

@@ -24,6 +24,7 @@ export const keyword = (name: string, value: unknown): string =>
 
 function spell({ name, owner, value }: Mention, { isRecipe = true, stepPositions }: About): string {
   const entry = (argument: string, key: string): string => `${argument}={"${key}": ${literal(value)}}`;
+  if (owner === 'evaluation') return keyword(name, value);
   if (owner === 'loader' || KEYWORDS.includes(name)) return keyword(name === 'evaluation' ? 'eval' : name, value);
   if (owner === 'dataset') return entry('data_options', snakeCase(name));
   if (isRecipe) return entry('options', snakeCase(name));

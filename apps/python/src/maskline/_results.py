@@ -30,12 +30,14 @@ from ._batch import Batch
 from ._batch_data import Boxes, Labels, to_numpy
 from ._detr import Head, HeadKind, detections, infer_head, known_head, read_outputs
 from ._errors import MasklineError, bad_option, describe
+from ._evaluation import score
 from ._loader import Loader
 from ._log import OncePerCode
 from ._mask2former import instances, read_queries
 from ._ranks import torch_distributed
 
 Entries = list[dict[str, Any]]
+Gather = Callable[[Entries], Sequence[Entries]]
 
 
 class CocoResults:
@@ -175,7 +177,7 @@ class CocoResults:
         self,
         path: Path,
         *,
-        gather: Callable[[Entries], Sequence[Entries]] | None = None,
+        gather: Gather | None = None,
         masks_only: bool = False,
     ) -> Entries:
         """Merges the results of all ranks, and returns them. Every rank must call this; rank 0 writes the file.
@@ -184,15 +186,8 @@ class CocoResults:
         `masks_only` leaves out `bbox`, by whose area pycocotools would otherwise tell small masks from large ones.
         """
         checked("path", path, PATH)
-        masks_only = checked("masks_only", masks_only, FLAG)
-        if gather is not None and not callable(gather):
-            raise bad_option("gather", "a function", gather)
-        if self._loader.world_size == 1:
-            gather = _gather_alone
-        gather = gather or self._gather_with_torch
-        merged = [entry for entries in gather(self.entries) for entry in entries]
-        if masks_only:
-            merged = _without_boxes(merged)
+        gather = self._gatherer(gather)
+        merged = self._of_all_ranks(gather, masks_only)
         try:
             if self._loader.rank == 0:
                 _write_atomically(pathlib.Path(path), json.dumps(merged))
@@ -200,6 +195,42 @@ class CocoResults:
             # No rank goes on before the file is there.
             gather([])
         return merged
+
+    def evaluate(
+        self,
+        type: Literal["bbox", "segm", "keypoints"] = "bbox",
+        *,
+        max_detections: int | None = None,
+        sigmas: Sequence[float] | None = None,
+        skip_unknown: bool = False,
+        on_error: Literal["fail", "skip"] = "fail",
+        gather: Gather | None = None,
+        masks_only: bool = False,
+    ) -> dict[str, Any]:
+        """COCO's metrics of all ranks' results, on the loader's dataset. Every rank must call this, and gets the same.
+
+        `stats` is the list that pycocotools gives, `metrics` has the same by name, `classes` has both for each
+        category, and `table` is the usual text. `gather` and `masks_only` are as for `write`.
+        """
+        return score(
+            self._loader.dataset,
+            self._of_all_ranks(self._gatherer(gather), masks_only),
+            type=type,
+            max_detections=max_detections,
+            sigmas=sigmas,
+            skip_unknown=skip_unknown,
+            on_error=on_error,
+        )
+
+    def _gatherer(self, gather: Gather | None) -> Gather:
+        if gather is not None and not callable(gather):
+            raise bad_option("gather", "a function", gather)
+        return _gather_alone if self._loader.world_size == 1 else gather or self._gather_with_torch
+
+    def _of_all_ranks(self, gather: Gather, masks_only: bool) -> Entries:
+        masks_only = checked("masks_only", masks_only, FLAG)
+        merged = [entry for entries in gather(self.entries) for entry in entries]
+        return _without_boxes(merged) if masks_only else merged
 
     def _notice_second_pass(self, batch: Batch) -> None:
         """Several views of an image are legal: from one batch, or from other loaders in the same epoch."""
