@@ -1,7 +1,7 @@
 // What `tsc -b` does not notice by itself. It goes by the dates of the sources and of its own record alone.
 import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { checkout, kernelConfigs, pathsIn } from './workspaces.js';
+import { checkout, kernelConfigs, pageFolder, pathsIn } from './workspaces.js';
 
 /**
  * Outside `dist`, so that it is never shipped. Without it, tsc builds the package anew.
@@ -23,7 +23,8 @@ export function removeStaleOutputs(folder) {
   for (const path of pathsIn(join(folder, 'dist'))) {
     const [output, source] = [join(folder, 'dist', path), join(folder, 'src', path.replace(/\.(js|d\.ts)$/, '.ts'))];
     const holdsKernel = kernels.some((kernel) => kernel.startsWith(output));
-    if (!existsSync(source) && !holdsKernel) rmSync(output, { recursive: true, force: true });
+    if (!existsSync(source) && !holdsKernel && !output.startsWith(pageFolder))
+      rmSync(output, { recursive: true, force: true });
   }
 }
 

@@ -1,4 +1,5 @@
-// Builds what has changed: every package with one incremental `tsc -b`, and meanwhile the kernels, which turbo caches.
+// Builds what has changed: every package with one incremental `tsc -b`, and meanwhile the kernels and the viewer's page,
+// which turbo caches.
 import { forgetIfEditedSince, forgetIfOutdated, removeStaleOutputs } from './build-state.js';
 import { tsc, turbo } from './tools.js';
 import { workspaces } from './workspaces.js';
@@ -10,7 +11,7 @@ folders.forEach(forgetIfOutdated);
 const start = Date.now();
 const passed = await Promise.all([
   tsc('--build'),
-  turbo('kernels', '--output-logs=errors-only', '--log-order=grouped'),
+  turbo('kernels', 'page', '--output-logs=errors-only', '--log-order=grouped'),
 ]);
 for (const folder of folders) forgetIfEditedSince(start, folder);
 if (passed.includes(false)) process.exitCode = 1;

@@ -4,6 +4,9 @@ import { fileURLToPath } from 'node:url';
 
 export const checkout = fileURLToPath(new URL('..', import.meta.url));
 
+/** Where the viewer's page is built to. */
+export const pageFolder = join(checkout, 'apps/cli/dist/page');
+
 /** @param {string} folder */
 export const readManifest = (folder) => JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
 

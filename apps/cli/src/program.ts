@@ -8,6 +8,7 @@ import { exportCommand } from './commands/export.js';
 import { previewCommand } from './commands/preview.js';
 import { recipesCommand } from './commands/recipes.js';
 import { runCommand } from './commands/run.js';
+import { viewCommand } from './commands/view.js';
 import { Interrupted, releaseInterrupts } from './interrupt.js';
 import { inFlags } from './languages/flags.js';
 import { say } from './output/terminal.js';
@@ -24,6 +25,7 @@ export function createProgram(): Command {
   const commands = [
     runCommand(),
     checkCommand(),
+    viewCommand(),
     previewCommand(),
     exportCommand(),
     evalCommand(),
