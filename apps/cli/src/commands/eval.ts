@@ -1,12 +1,13 @@
 import { stringifyJson } from '@maskline/core';
 import { scanResults } from '@maskline/datasets';
 import { createEvaluator, type EvaluateOptions, type Evaluation, type ResultInput } from '@maskline/evaluate';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { describeFindings } from '../output/findings.js';
 import { aligned, counted, print, say } from '../output/terminal.js';
 import { resolveDataset } from '../resolve-dataset.js';
 import { addDataFlags, datasetOptionsOf, onErrorOption } from './data-flags.js';
-import { integerFrom, list, share } from './values.js';
+import { addScoringFlags, scoringOptionsOf } from './scoring-flags.js';
+import { share } from './values.js';
 
 const WORST_SHOWN = 10;
 
@@ -21,31 +22,21 @@ interface Flags extends EvaluateOptions {
   readonly json?: boolean;
 }
 
-const numbers = (text: string): unknown[] => list(text).map((item) => Number(item) || item);
-
 export function evalCommand(): Command {
   const command = new Command('eval')
     .description("score a COCO results file by COCO's metrics")
     .argument('<dataset>', 'an annotation file or a folder, in any format')
     .argument('<results>', 'a JSON list of results')
-    .addOption(new Option('--type <name>', 'what is compared').choices(['bbox', 'segm', 'keypoints']).default('bbox'))
     .option('--min-ap <share>', 'exit with status 1 if AP is lower; from 0 to 1', share)
-    .option(
-      '--max-detections <n>',
-      'the most that count for one category on one image (default: 100, and 20 for keypoints)',
-      integerFrom(1),
-    )
-    .option('--sigmas <a,b>', "how far each keypoint's labels scatter (default: those of COCO's 17)", numbers)
-    .option('--skip-unknown', 'leave out results for images and categories that the dataset lacks')
     .addOption(onErrorOption())
     .option('--json', 'print the figures as one object on stdout');
-  return addDataFlags(command).action(score);
+  return addDataFlags(addScoringFlags(command)).action(score);
 }
 
 async function score(path: string, results: string, flags: Flags): Promise<void> {
-  const { type, maxDetections, sigmas, skipUnknown, onError, minAp } = flags;
+  const { type, minAp } = flags;
   const dataset = await resolveDataset(path, datasetOptionsOf(flags));
-  const evaluator = await createEvaluator(dataset, { type, maxDetections, sigmas, skipUnknown, onError });
+  const evaluator = await createEvaluator(dataset, scoringOptionsOf(flags));
   await scanResults<ResultInput>(results, (result) => evaluator.add(result));
   const { table, ...evaluation } = evaluator.summarize();
   const findings = [

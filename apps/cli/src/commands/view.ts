@@ -1,5 +1,5 @@
 import type { EvaluateOptions } from '@maskline/evaluate';
-import { Command, Option } from 'commander';
+import { Command } from 'commander';
 import { cachedDemo } from '../demo/files.js';
 import { catchInterrupts } from '../interrupt.js';
 import { describeFindings } from '../output/findings.js';
@@ -9,6 +9,7 @@ import { resolvePipeline } from '../resolve-pipeline.js';
 import { addDataFlags, datasetOptionsOf } from './data-flags.js';
 import { DEMO_NOTE } from './demo.js';
 import { addPipelineFlags, type PipelineFlags } from './pipeline-flags.js';
+import { addScoringFlags, scoringOptionsOf } from './scoring-flags.js';
 import { integerFrom } from './values.js';
 
 interface ViewFlags extends PipelineFlags, EvaluateOptions {
@@ -23,15 +24,14 @@ export function viewCommand(): Command {
     .argument('[dataset]', 'an annotation file or a folder (default: the demo)')
     .option('--port <n>', '0 takes a free one (default: 6275, if it is free)', integerFrom(0, 65535))
     .option('--no-open', 'only print the address, as it does without a terminal')
-    .option('--results <file>', 'a COCO results file, to show beside the truth')
-    .addOption(new Option('--type <name>', 'what is compared').choices(['bbox', 'segm', 'keypoints']).default('bbox'));
+    .option('--results <file>', 'a COCO results file, to show beside the truth');
   // Kept as they were typed, for the command that the page offers.
   const dataWords: string[] = [];
   for (const option of addDataFlags(new Command()).options) {
     const flag = `--${option.name()}`;
     command.on(`option:${option.name()}`, (value?: string) => dataWords.push(flag, ...(value ? [value] : [])));
   }
-  return addPipelineFlags(addDataFlags(command)).action((path: string | undefined, flags: ViewFlags) =>
+  return addScoringFlags(addPipelineFlags(addDataFlags(command))).action((path: string | undefined, flags: ViewFlags) =>
     view(path, flags, path === undefined ? dataWords : [path, ...dataWords]),
   );
 }
@@ -49,7 +49,7 @@ async function view(path: string | undefined, flags: ViewFlags, dataWords: reado
   // Not at the top, where every other command would load them too.
   const [{ openViewer }, { Results }] = await Promise.all([import('../view/viewer.js'), import('../view/results.js')]);
   const results =
-    flags.results === undefined ? undefined : await Results.open(dataset, flags.results, { type: flags.type });
+    flags.results === undefined ? undefined : await Results.open(dataset, flags.results, scoringOptionsOf(flags));
   say(...describeFindings([...dataset.findings, ...(results?.findings ?? [])]));
   const signal = catchInterrupts();
   const subject = { title: path ?? 'The demo', dataset, dataWords, flags, results };
