@@ -30,6 +30,11 @@ describe('lines', () => {
     expect(crowds).toEqual([true, false, false]);
   });
 
+  it('that lie outside the image are told as boxes, not as masks', async () => {
+    const report = await checkDataset(folderOf(filesOf('11 1 16 1 16 3 11 3 ship 0')));
+    expect(codesOf(report)).toEqual(['warning BOX_OUTSIDE_IMAGE 1']);
+  });
+
   it.each([
     ['1 1 6 3 6 1 1 3 ship 0', 'CROSSED_CORNERS', [CORNERS]],
     ['1 1 6 1 1 3 6 3 ship 0', 'CROSSED_CORNERS', [CORNERS]],

@@ -37,9 +37,11 @@ function repeatsIn(instances: readonly Instance[]): Map<Instance, Instance> {
   return repeats;
 }
 
-function findFault({ box, mask }: Instance, sample: Sample): { code: string; message: string } | undefined {
+function findFault({ box, mask, corners }: Instance, sample: Sample): { code: string; message: string } | undefined {
   const extent = mask && visibleExtent(mask.shape, sample);
-  if (mask && !extent) return { code: 'EMPTY_MASK', message: 'the mask covers no pixel of the image' };
+  // A rotated box's mask is only its outline, so it is the box that is at fault.
+  const isBoxOutside = corners && boxArea(box) === 0;
+  if (mask && !extent && !isBoxOutside) return { code: 'EMPTY_MASK', message: 'the mask covers no pixel of the image' };
   if (boxArea(box) === 0) {
     return { code: 'BOX_OUTSIDE_IMAGE', message: `the box lies outside the ${sample.width}x${sample.height} image` };
   }
