@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkDataset, type DatasetOptions, openDataset } from '@maskline/datasets';
+import { openForWriting, writeDataset } from '@maskline/datasets/writers';
 import { describe, expect, it } from 'vitest';
 import { mapOf, painted, V } from './map-support.js';
 import { boxesOf, cocoText, codesOf, errorOf, type Files, folderOf, image, namesOf, openFiles } from './support.js';
@@ -54,6 +56,17 @@ describe('COCO panoptic', () => {
       [undefined, true, 1],
     ]);
     expect(dataset.summary(1)).toMatchObject({ labels: [1, 0, 0], file: expect.stringMatching(/[\\/]val.b\.png$/) });
+  });
+
+  it("is written as instances, with the file's and the segments' other keys", async () => {
+    const files = filesOf({ segments_info: SEGMENTS.map((segment) => ({ ...segment, by: 'x' })) }, { year: 2018 });
+    const out = folderOf({});
+    const { warnings } = await writeDataset(await openForWriting(folderOf(files)), { out });
+    const { info, annotations } = JSON.parse(readFileSync(join(out, 'instances.json'), 'utf8'));
+    expect(info.year).toBe(2018);
+    expect(annotations.map(({ by }: { by?: string }) => by)).toEqual(['x', 'x', 'x', undefined, undefined, undefined]);
+    expect(Object.keys(annotations[0])).not.toContain('segments_info');
+    expect(warnings).toMatchObject({ STUFF_AS_OBJECT: { count: 2 }, VOID_NOT_WRITTEN: { count: 2 } });
   });
 
   it('gives way to instances in the same folder, unless it is asked for', async () => {

@@ -149,6 +149,7 @@ it('writes stuff where there are masks, and void nowhere', async () => {
     annotations: [{ iscrowd: 0 }, { iscrowd: 0 }],
   });
   expect([polygons.annotations, polygons.warned]).toEqual([2, { VOID_NOT_WRITTEN: 1, STUFF_AS_OBJECT: 1 }]);
+  expect(coco.warned).toEqual(polygons.warned);
   expect([boxes.annotations, boxes.droppedInstances]).toEqual([1, { stuff: 1 }]);
 });
 

@@ -32,9 +32,9 @@ export async function openForWriting(path: string, options: DatasetOptions = {})
   checkOptions('openDataset', path, options);
   const { format, splits } = await findDataset(path, options);
   const { path: file } = chooseSplit(path, splits, options.split);
-  const isCoco = (format === 'coco' || format === 'lvis') && isFile(file);
+  const isCoco = ['coco', 'lvis', 'panoptic'].includes(format) && isFile(file);
   // Opening says better what is wrong with a file.
-  const unread = isCoco ? await unlessBad(() => scanUnreadKeys(file)) : undefined;
+  const unread = isCoco ? await unlessBad(() => scanUnreadKeys(file, format === 'panoptic')) : undefined;
   const { fields, imageFields } = options;
   const dataset = await openDataset(path, { ...options, ...joinFieldNames({ fields, imageFields }, unread) });
   origins.set(dataset.categories, { paths: [path, file], unread, named: { fields, imageFields } });

@@ -26,7 +26,8 @@ export const ANNOTATION_KEYS = new Set([
 ]);
 export const IMAGE_KEYS = new Set(['id', 'image_id', 'file_name', 'width', 'height']);
 
-export async function scanUnreadKeys(file: string): Promise<UnreadKeys> {
+/** In a panoptic file, what becomes an annotation is a segment. */
+export async function scanUnreadKeys(file: string, isPanoptic: boolean): Promise<UnreadKeys> {
   const topLevel = new Map<string, unknown>();
   const categories = new Map<string, Fields>();
   const [fields, imageFields] = [new Set<string>(), new Set<string>()];
@@ -42,9 +43,13 @@ export async function scanUnreadKeys(file: string): Promise<UnreadKeys> {
     if (isObject(entry)) categories.set(String(toId(entry.id)), entry);
   };
   const addImage = collect(imageFields, IMAGE_KEYS);
+  const addAnnotation = collect(fields, ANNOTATION_KEYS);
+  const addSegments = (entry: unknown): void => {
+    if (isObject(entry) && Array.isArray(entry.segments_info)) entry.segments_info.forEach(addAnnotation);
+  };
   const lists = new Map([
     ['images', addImage],
-    ['annotations', collect(fields, ANNOTATION_KEYS)],
+    ['annotations', isPanoptic ? addSegments : addAnnotation],
     ['categories', addCategory],
   ]);
   let hasImages = false;

@@ -15,6 +15,7 @@ import { annotationEntries, headOf, imageEntry } from './entries.js';
 import { MAX_KEYS } from './unread-keys.js';
 
 const NO_CORNERS = 'COCO has no oriented boxes, so the upright box is written, with the outline if that is its mask';
+const NO_STUFF = 'a COCO instances file marks stuff only by isthing, so a region will read as one object of its class';
 const ONLY_NAMED_KEYS = 'an augmented export keeps only the other keys that `fields` and `imageFields` name';
 
 const element = (json: string, index: number): string => `${index > 0 ? ',' : ''}\n${json}`;
@@ -70,8 +71,11 @@ export class CocoWriter implements Writer {
     let written = 0;
     for await (const view of views) {
       const { image } = view;
-      const sample = plain || !unread ? view.sample : this.withNamedFields(view.sample, named);
-      for (const { corners } of sample.instances) if (corners) warn(tally, 'CORNERS_NOT_WRITTEN', NO_CORNERS);
+      const sample = plain || !named ? view.sample : this.withNamedFields(view.sample, named);
+      for (const { corners, stuff } of sample.instances) {
+        if (corners) warn(tally, 'CORNERS_NOT_WRITTEN', NO_CORNERS);
+        if (stuff) warn(tally, 'STUFF_AS_OBJECT', NO_STUFF);
+      }
       const name = this.uniqueStem(stemFor(sample), image.extension) + image.extension;
       const file = join(imagesFolder, name);
       await writing(file, () => writeFile(file, image.content));
@@ -89,7 +93,7 @@ export class CocoWriter implements Writer {
   }
 
   /** A key that Maskline does not know may hold a place or a licence, which a transform or a mix makes untrue. */
-  private withNamedFields(sample: Sample, named: Origin['named'] = {}): Sample {
+  private withNamedFields(sample: Sample, named: Origin['named']): Sample {
     const narrowed = <Owner extends Sample | Instance>(owner: Owner, names: readonly string[] = []): Owner => {
       const entries = Object.entries(owner.fields ?? {});
       const kept = entries.filter(([key]) => names.includes(key));
