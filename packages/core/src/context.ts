@@ -20,9 +20,10 @@ export function fork(context: Context, branch: number): Context {
  * Another sample of the dataset, untransformed, with randomness of its own and this sample's tally.
  * In a loader that skips bad data, a partner that turns out bad, even at its decode, is replaced.
  * A `recent` one is among the images just before this slot in a loader's training order. Elsewhere it may be any.
+ * A tile's partner is always recent, since any other would cost the decode of a large image.
  */
 export async function drawPartner(
-  { context }: Sample,
+  { context, source }: Sample,
   random: Random,
   among: 'dataset' | 'recent' = 'dataset',
 ): Promise<Sample> {
@@ -31,7 +32,7 @@ export async function drawPartner(
     const reason = 'there is no dataset to draw a partner from; use a loader, or seeded(seed, { partners: dataset })';
     throw new MasklineError('NO_PARTNERS', reason, { kind: 'usage' });
   }
-  const recent = among === 'recent' && (await partners.recent?.());
+  const recent = (among === 'recent' || source.window !== undefined) && (await partners.recent?.());
   const index = recent ? random.pick(recent) : random.integer(0, partners.length - 1);
   // Negative, so that it never equals the index of a view.
   const branch = -random.integer(1, 2 ** 48);

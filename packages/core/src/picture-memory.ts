@@ -32,7 +32,7 @@ export interface PictureMemory {
   /** A sample whose pictures alone take more is refused. Infinite unless the user gave a budget. */
   readonly limit: number;
   readonly cache?: PictureCache;
-  /** There while mixes draw recent partners. */
+  /** There for a tiled dataset, and while mixes draw recent partners. */
   readonly recent?: RecentPictures;
   /** The collator's choice, which holds for transforms that render too. */
   readonly reducedDecode?: boolean;

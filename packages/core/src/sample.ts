@@ -8,7 +8,7 @@ import { type ColorChange, pictureLayer } from './layer.js';
 import type { Sample } from './model.js';
 import { canvasOutline } from './outline.js';
 import type { Picture } from './picture.js';
-import { expectWholeSize, expectWithinPixelLimit } from './size-limits.js';
+import { expectWholeSize, expectWithinPixelLimit, MAX_DESCRIBED_PIXELS, MAX_PIXELS } from './size-limits.js';
 
 export interface SampleInput extends Pick<Sample, 'fieldNames' | 'federated'> {
   readonly picture: Picture;
@@ -41,7 +41,7 @@ export function createSample(input: SampleInput): Sample {
 
 function checkPicture(picture: Picture): void {
   expectWholeSize(picture, { kind: 'data' });
-  expectWithinPixelLimit(picture, { kind: 'data' });
+  expectWithinPixelLimit(picture, { kind: 'data' }, picture.kind === 'raw' ? MAX_PIXELS : MAX_DESCRIBED_PIXELS);
   const { width, height } = picture;
   if (picture.kind !== 'raw' || picture.data.length === width * height * 3) return;
   const [expected, actual] = [width * height * 3, picture.data.length];

@@ -1,4 +1,3 @@
-import type { Dataset } from './dataset.js';
 import type { Size } from './geometry.js';
 import type { Id } from './ids.js';
 import { isVoid } from './instance.js';
@@ -31,7 +30,12 @@ export interface ImageTruth extends Size {
   instances(): TruthInstance[];
 }
 
-type Source = Pick<Dataset, 'get' | 'truth'> & Partial<Pick<Dataset, 'fingerprint'>>;
+/** A dataset is one. */
+interface Source {
+  readonly fingerprint?: string;
+  get(index: number): Sample | Promise<Sample>;
+  truth?(index: number): ImageTruth | Promise<ImageTruth>;
+}
 
 /** The whole image behind a sample. A dataset with no `truth` is taken at its samples' word. */
 export function truthOf(dataset: Source, index: number): ImageTruth | Promise<ImageTruth> {

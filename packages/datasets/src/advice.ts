@@ -36,7 +36,7 @@ export const ADVICE: Readonly<Record<string, string>> = {
   SHARED_LABEL_FILE: 'Give each image and its label file a name of their own, or remove the copy.',
   BAD_SIZE: 'Write width and height as positive whole numbers.',
   SIZE_MISMATCH: 'Use the images that were labelled, at their size then. An RLE size is [height, width].',
-  TOO_MANY_PIXELS: 'Cut the image into tiles.',
+  TOO_MANY_PIXELS: 'Save it as a TIFF in tiles, or as smaller files, and open it with `tiles`.',
   OUTSIDE_FOLDER: 'Pass an images folder that holds the file, or set `allowOutsideFiles` if you trust the dataset.',
 
   MISSING_IMAGE: 'Name the right folder with `images`, or fetch the files.',

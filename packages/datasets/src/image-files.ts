@@ -1,5 +1,5 @@
 import { type ErrorPlace, MasklineError } from '@maskline/core';
-import { MAX_PIXELS, toNumber } from '@maskline/core/plugin';
+import { MAX_DESCRIBED_PIXELS, MAX_PIXELS, toNumber } from '@maskline/core/plugin';
 import { inspectImage } from '@maskline/pixels';
 import { dataFault } from './faults.js';
 import { leadsOutside } from './file-names.js';
@@ -11,6 +11,9 @@ import type { Draft, DraftImage } from './store/draft.js';
 
 /** EXIF orientations from this one on swap width and height. */
 const FIRST_QUARTER_TURN = 5;
+
+/** Names of TIFFs. Opening reads no file whose size is declared, so whether one is in tiles shows later. */
+const MAY_BE_TILED = /\.(tiff?|btf|svs)$/i;
 
 /** An image whose id is its name, and whose size is yet to be read. */
 export const namedImage = (name: string): DraftImage => ({ id: name.normalize(), name, width: 0, height: 0 });
@@ -36,12 +39,17 @@ export async function completeImages(draft: Draft, { mayLeaveFolder = false } = 
   for (const image of draft.images) {
     const { id: imageId, name, width, height } = image;
     if (image.unreadable) continue;
+    const limit = MAY_BE_TILED.test(name) ? MAX_DESCRIBED_PIXELS : MAX_PIXELS;
     if (!mayLeaveFolder && !options.allowOutsideFiles && leadsOutside(folder, name)) {
       const reason = `the file name ${show(name)} leads outside ${folder}; set \`allowOutsideFiles\` if that is meant`;
       rejectFile(draft, image, new MasklineError('OUTSIDE_FOLDER', reason, { file, imageId, actual: name }));
-    } else if (width * height > MAX_PIXELS) {
-      const reason = `${width}x${height} is past the limit of ${MAX_PIXELS} pixels; cut the image into tiles`;
-      rejectFile(draft, image, new MasklineError('TOO_MANY_PIXELS', reason, { file, imageId, expected: MAX_PIXELS }));
+    } else if (width * height > limit) {
+      const wayOut =
+        width * height > MAX_DESCRIBED_PIXELS
+          ? 'cut it into smaller files, and open those with `tiles`'
+          : 'save it as a .tif that is stored in tiles, and open it with `tiles`';
+      const reason = `${width}x${height} is past the limit of ${limit} pixels; ${wayOut}`;
+      rejectFile(draft, image, new MasklineError('TOO_MANY_PIXELS', reason, { file, imageId, expected: limit }));
     } else if (width === 0) unsized.push(image);
   }
   // Errors are reported in the images' order, not in the order that the reads end.

@@ -18,6 +18,7 @@ import type { Settings } from './options.js';
 import { depthsOf, Prefetcher } from './threads/prefetcher.js';
 import type { Runner } from './threads/runner.js';
 import { createSchedule, type Schedule } from './order/schedule.js';
+import { TiledImages } from './order/tiles.js';
 import type { StatsRecorder } from './stats.js';
 import { WorkerPool } from './threads/worker-pool.js';
 
@@ -57,9 +58,10 @@ export class Run {
     const { pipeline, identity: named } = await buildPipeline(settings, infoOf(settings.dataset));
     const identity = takeFingerprint(settings, await markPipeline(settings.pipeline, named), pipeline.collate);
     const groups = groupImages(settings.dataset, pipeline.collate.groupByAspect && !settings.evaluation);
-    const schedule = createSchedule(settings, groups);
+    const tiles = settings.dataset.hasTiles ? new TiledImages(settings.dataset, settings.evaluation) : undefined;
+    const schedule = createSchedule(settings, groups, tiles);
     const hosted = await forConsumer(pipeline, settings);
-    const plan = planMemory(settings, pipeline.collate.cacheBytes);
+    const plan = planMemory({ ...settings, tiles: tiles?.demand }, pipeline.collate.cacheBytes);
     const owner = new MemoryOwner(plan, await openTransport(plan.route), depthsOf(settings).starved + 1);
     const openRecent = recentOpener(settings, plan);
     const inline = settings.workers === 0 ? await ThreadMemory.open(plan, openRecent) : undefined;

@@ -1,4 +1,4 @@
-import type { RawPicture, Size } from '@maskline/core';
+import type { Box, RawPicture, Size } from '@maskline/core';
 import type { Header, ImageFormat } from './decode/image-info.js';
 
 /** All that the codecs and the renderer ask of the place where they run. */
@@ -19,7 +19,7 @@ export interface Platform {
 export interface OpenFile {
   /** Undefined where only `readAll` can tell, as for a pipe. */
   readonly size: number | undefined;
-  /** Fills the bytes, or as many as the file has, and says how many. `from` needs a `size`. */
+  /** Fills the bytes, or as many as the file has, and says how many. A pipe has no `from`. */
   read(into: Uint8Array, from?: number): Promise<number>;
   readAll(): Promise<Uint8Array>;
   close(): void;
@@ -50,9 +50,12 @@ export interface Encoding {
 
 /** For all that our own JPEG decoder leaves. A fault of the file is a `BROKEN_IMAGE` or an `UNSUPPORTED_IMAGE`. */
 export interface Codecs {
-  readHeader(bytes: Uint8Array, format: ImageFormat): Promise<Header>;
+  /** Only a tiled TIFF is given by its path. */
+  readHeader(file: Uint8Array | string, format: ImageFormat): Promise<Header>;
   /** Stored values without alpha: RGB or CMYK, at the header's depth. */
   decode(bytes: Uint8Array, header: Header): Promise<Samples>;
+  /** As `decode`, for a part of a tiled TIFF, of which only that is read. The header has the part's size. */
+  decodeRegion(file: Uint8Array | string, header: Header, part: Box): Promise<Samples>;
   /** To RGBA. */
   decodeBmp(bytes: Uint8Array): Samples;
   /** What the parts of a PNG's zlib stream hold, which may be no more than `length` bytes. */

@@ -1,6 +1,7 @@
 import type { Decoders } from './decode/decode-file.js';
 import { BaselineDecoder } from './decode/jpeg/baseline-decoder.js';
 import { FileReader } from './decode/read-file.js';
+import { Regions } from './decode/regions.js';
 import { SamplePictures } from './decode/sample-pictures.js';
 import { SharedDecodes } from './decode/shared-decodes.js';
 import { Admission } from './memory/admission.js';
@@ -27,7 +28,7 @@ export class PixelThread implements Decoders {
     this.jpeg = new BaselineDecoder(platform);
     this.decodes = new SharedDecodes(this);
     const admission = new Admission(platform, this.pool, () => this.decodes.borrowedBytes);
-    this.pictures = new SamplePictures(this.decodes, admission);
+    this.pictures = new SamplePictures(this.decodes, admission, new Regions(this));
     this.heap = new Heap(platform);
     this.prepared = new PreparedSamples(this.heap, admission);
     this.remapper = new Remapper(platform);

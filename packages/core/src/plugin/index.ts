@@ -9,7 +9,7 @@ export { optionsOf, toColor, toSize } from '../options.js';
 export { boxOutline, canvasOutline, clipOutline, moveOutline, outlineArea } from '../outline.js';
 export { rotatedBoxOf } from '../rotated-box.js';
 export { expectNotNormalized, keepThings, placeOf, withoutVoid } from '../sample.js';
-export { expectWithinPixelLimit, MAX_PIXELS } from '../size-limits.js';
+export { expectWithinPixelLimit, MAX_DESCRIBED_PIXELS, MAX_PIXELS } from '../size-limits.js';
 export { count, warn } from '../tally.js';
 export { isWarped } from '../warp-labels.js';
 export { closest } from './closest.js';

@@ -1,4 +1,4 @@
-import { decode, readPicture } from '@maskline/pixels';
+import { readPicture } from '@maskline/pixels';
 import { dataFault } from '../faults.js';
 import { groupBy } from '../file-names.js';
 import { FindingLog, show } from '../findings.js';
@@ -11,6 +11,7 @@ import type { Split } from '../readers/reader.js';
 import { buildIndex } from '../store/build.js';
 import { attachDataset, type OpenDataset } from '../store/dataset.js';
 import type { Draft } from '../store/draft.js';
+import { decodeAll } from './decode-all.js';
 import { checkInstances } from './instances.js';
 import type { ImageFile } from './leaks.js';
 import { type CheckReport, countInstances, type Labelled } from './report.js';
@@ -102,7 +103,7 @@ async function checkImageFiles(draft: Draft, dataset: OpenDataset, decodes: bool
         size: { width, height },
         warn,
       });
-      if (decodes) await decode(picture);
+      if (decodes) await decodeAll(picture);
     } catch (error) {
       const fault = dataFault(error, { file, imageId });
       (reports[index] ??= []).push(() => findings.error(fault));

@@ -4,7 +4,7 @@ import { type CacheMemory, SharedPictureCache } from './picture-cache.js';
 import { RecentLease } from './recent-lease.js';
 import type { RecentMemory } from './recent-table.js';
 
-/** Gives the one memory of a run's recent pictures, which is made when a mix first asks for it. */
+/** Gives the one memory of a run's recent pictures, which is made when a mix first asks for it, or tiles do. */
 export type OpenRecent = () => RecentMemory | Promise<RecentMemory>;
 
 /** A thread stops keeping pictures after so many batches without a recent partner, as in a run's last plain epochs. */
@@ -26,7 +26,7 @@ export class ThreadPictures {
   }
 
   get keepsRecent(): boolean {
-    return this.idleBatches <= MOST_IDLE_BATCHES;
+    return this.budget.tiled !== undefined || this.idleBatches <= MOST_IDLE_BATCHES;
   }
 
   /** Call when a mix draws a recent partner. Decodes are kept from then on. */

@@ -1,7 +1,9 @@
 import { badOption, MasklineError } from '@maskline/core';
 import { type BatchCost, describeBytes } from '@maskline/core/engine';
 import { recentWindow } from '../order/recent-window.js';
+import type { TiledImages } from '../order/tiles.js';
 import type { MachineShare } from './machine.js';
+import { MOST_RECENT_BYTES } from './recent-table.js';
 
 const MIB = 2 ** 20;
 const LARGEST_DEFAULT = 4096 * MIB;
@@ -20,6 +22,9 @@ const RECENT_SHARE = 3 / 4;
 /** Two batches of mosaics of COCO-sized images. Holding more gains nothing. */
 const MOST_PICTURES_A_THREAD = 192 * MIB;
 
+/** The most that the images of tiles take. It comes out of the batches' share. */
+const TILED_SHARE = 1 / 2;
+
 export const defaultBudget = ({ bytes }: MachineShare): number =>
   Math.floor(Math.min(bytes * DEFAULT_SHARE, LARGEST_DEFAULT));
 
@@ -32,6 +37,7 @@ export interface BudgetRequest {
   readonly machine: MachineShare;
   readonly workers: number;
   readonly prefetch?: number;
+  readonly tiles?: TiledImages['demand'];
 }
 
 /** A budget in its parts, in bytes. */
@@ -42,12 +48,15 @@ export interface Budget {
   /** Once a mix draws recent partners: what all threads share for those, and what takes the place of `pictures`. */
   readonly recent: number;
   readonly picturesBesideRecent: number;
+  /** For a tiled dataset, whose images are always kept in `recent`. */
+  readonly tiled?: { readonly poolImages: number; readonly shortage?: string };
   readonly batches: number;
   /** A batch, or one sample's pictures, past this is refused. Infinite unless the user gave the budget. */
   readonly limit: number;
 }
 
-export function divideBudget({ memoryBudget, machine, workers, prefetch }: BudgetRequest, cacheBytes = 0): Budget {
+export function divideBudget(request: BudgetRequest, cacheBytes = 0): Budget {
+  const { memoryBudget, machine, workers, prefetch, tiles } = request;
   const given = memoryBudget !== undefined;
   if (given && cacheBytes >= memoryBudget) {
     throw badOption(
@@ -62,13 +71,31 @@ export function divideBudget({ memoryBudget, machine, workers, prefetch }: Budge
   const threads = Math.max(workers, 1);
   const pictures = Math.floor(Math.min((rest * PICTURES_SHARE) / threads, MOST_PICTURES_A_THREAD));
   const recent = Math.floor(threads * pictures * RECENT_SHARE);
-  return {
+  const budget = {
     cache: Math.min(cacheBytes, machine.totalBytes),
     pictures,
     recent,
     picturesBesideRecent: Math.floor(pictures * (1 - RECENT_SHARE)),
     batches: given || prefetch === undefined ? rest - threads * pictures : Infinity,
     limit: given ? rest : Infinity,
+  };
+  return tiles ? withTiledImages(budget, tiles, threads, Math.floor(rest * TILED_SHARE)) : budget;
+}
+
+/** Where one pool ends and the next begins, both are needed, and each thread may be an image further on. */
+function withTiledImages(budget: Budget, demand: TiledImages['demand'], threads: number, most: number): Budget {
+  const { imageBytes, poolBytes, poolImages } = demand;
+  const recent = Math.min(2 * poolBytes + threads * imageBytes + MIB, most, MOST_RECENT_BYTES);
+  const wayOut = poolBytes > imageBytes ? ', or shuffle a smaller pool of images together' : '';
+  const shortage =
+    `the images whose tiles are under way take up to ${describeBytes(poolBytes)}, but the budget leaves them ` +
+    `${describeBytes(recent)}, so they may be decoded for each batch; set a higher \`memoryBudget\`${wayOut}`;
+  return {
+    ...budget,
+    recent,
+    picturesBesideRecent: budget.pictures,
+    tiled: { poolImages, ...(recent < poolBytes && { shortage }) },
+    batches: budget.batches - recent,
   };
 }
 

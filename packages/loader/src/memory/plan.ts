@@ -21,7 +21,8 @@ export function planMemory(request: MemoryRequest, cacheBytes?: number): MemoryP
 
 export function recentOpener(request: MemoryRequest, { budget }: MemoryPlan): OpenRecent {
   let memory: RecentMemory | undefined;
-  return () => (memory ??= createRecentMemory(recentCapacity(request), budget.recent));
+  const pictures = recentCapacity(request) + 2 * (budget.tiled?.poolImages ?? 0);
+  return () => (memory ??= createRecentMemory(pictures, budget.recent, budget.tiled !== undefined));
 }
 
 function routeOf({ file, sharedBuffers, readOnlyMasks, workers }: MemoryRequest): Route {

@@ -4,7 +4,7 @@ import { hashOf, readRecord, toRecord } from './picture-record.js';
 import { type Pin, type RecentMemory, RecentTable } from './recent-table.js';
 
 /** In milliseconds. After this, a picture that another thread has begun is decoded here too. */
-const LONGEST_WAIT = 2000;
+const longestWait = (bytes: number): number => 2000 + bytes / 10_000;
 
 /** One batch's use of the recent pictures. What it gives stays in place until `end`. */
 export class RecentLease implements RecentPictures {
@@ -25,7 +25,7 @@ export class RecentLease implements RecentPictures {
     bytes: number,
     decode: (willBeKept: boolean) => Promise<CachedPicture>,
   ): Promise<CachedPicture> {
-    const until = performance.now() + LONGEST_WAIT;
+    const until = performance.now() + longestWait(bytes);
     while (!this.hasEnded && performance.now() < until) {
       const found = this.get(key);
       if (found) return found;

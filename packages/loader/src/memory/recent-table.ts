@@ -5,6 +5,8 @@ export interface RecentMemory {
   /** One for each record, in the order of their starts. */
   readonly rows: Int32Array;
   readonly records: SharedArrayBuffer;
+  /** No larger picture is kept. */
+  readonly largest: number;
 }
 
 /** A record that nothing overwrites until it is unpinned. */
@@ -17,14 +19,17 @@ const [LOCK, COUNT, LATEST_ID] = [0, 1, 2];
 const [ID, HASH, START, END, PINS, IS_READY, ROW] = [0, 1, 2, 3, 4, 5, 6];
 
 /** So that a row can hold any offset. */
-const MOST_BYTES = 2 ** 31 - 1;
+export const MOST_RECENT_BYTES = 2 ** 31 - 1;
 
 /** Where less than this share of the pictures would fit, hits would not pay for the whole decodes and the copies. */
 const LEAST_USEFUL_SHARE = 1 / 8;
 
-export function createRecentMemory(pictures: number, bytes: number): RecentMemory {
+/** With `anySize`, for the images of tiles, every picture that fits is worth keeping. */
+export function createRecentMemory(pictures: number, bytes: number, anySize = false): RecentMemory {
   const cells = (length: number): Int32Array => new Int32Array(new SharedArrayBuffer(4 * length));
-  return { state: cells(3), rows: cells(ROW * pictures), records: new SharedArrayBuffer(Math.min(bytes, MOST_BYTES)) };
+  const records = new SharedArrayBuffer(Math.min(bytes, MOST_RECENT_BYTES));
+  const largest = records.byteLength / (anySize ? 1 : pictures * LEAST_USEFUL_SHARE);
+  return { state: cells(3), rows: cells(ROW * pictures), records, largest };
 }
 
 /**
@@ -35,9 +40,10 @@ export class RecentTable {
   private readonly state: Int32Array;
   private readonly rows: Int32Array;
   private readonly bytes: number;
+  private readonly largest: number;
 
-  constructor({ state, rows, records }: RecentMemory) {
-    [this.state, this.rows, this.bytes] = [state, rows, records.byteLength];
+  constructor({ state, rows, records, largest }: RecentMemory) {
+    [this.state, this.rows, this.bytes, this.largest] = [state, rows, records.byteLength, largest];
   }
 
   /** Pins a record that is ready. */
@@ -52,7 +58,7 @@ export class RecentTable {
 
   /** A pinned record for the caller to fill, unless the hash is `taken` or there is no room. */
   reserve(hash: number, bytes: number): Pin | 'taken' | undefined {
-    if (bytes * (this.rows.length / ROW) * LEAST_USEFUL_SHARE > this.bytes) return undefined;
+    if (bytes > this.largest) return undefined;
     return this.locked(() => (this.find(HASH, hash | 0) === undefined ? this.insert(hash, bytes) : 'taken'));
   }
 

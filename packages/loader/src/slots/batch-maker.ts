@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { createTally } from '@maskline/core';
+import { createTally, warn } from '@maskline/core';
 import type { Collator, MasklineError, Pipeline, Sample, Tally } from '@maskline/core';
 import { allInOrder, mergeTally, type SerializedError } from '@maskline/core/engine';
 import { locatePluginError } from '@maskline/core/plugin';
@@ -44,6 +44,7 @@ export class BatchMaker {
 
   /** Never rejects. */
   async make(plan: BatchPlan, generation: number, permit: Permit): Promise<Outcome> {
+    if (this.memory.pictures.budget.tiled) await this.memory.pictures.wantRecent();
     const pictures = this.memory.pictures.forBatch(this.collator.reducedDecode);
     try {
       return await this.makeOn({ ...this.bench, pictures }, plan, generation, permit);
@@ -71,6 +72,8 @@ export class BatchMaker {
     }
     const tally = createTally();
     for (const slot of slots) mergeTally(tally, slot.tally);
+    const shortage = this.memory.pictures.budget.tiled?.shortage;
+    if (shortage) warn(tally, 'TILES_OVER_BUDGET', shortage);
     return { delivery, error, tally, badFiles: slots.flatMap((slot) => [...slot.badFiles]) };
   }
 

@@ -73,7 +73,7 @@ function recentOf(bench: Workbench, { earlier, slots }: BatchPlan, position: num
 function drawSubstitute({ seed, dataset, groups }: Workbench, plan: BatchPlan, slot: number, attempt: number): number {
   const random = createRandom('loader substitute', seed, plan.epoch, slot, attempt);
   if (attempt > ATTEMPTS_IN_GROUP) return random.integer(0, dataset.length - 1);
-  const members = groups[plan.group];
+  const members = plan.nearby ?? groups[plan.group];
   return members[random.integer(0, members.length - 1)];
 }
 

@@ -48,7 +48,8 @@ export class Prefetcher {
   /** The first step from this one on at which this rank has a batch. */
   ownStepFrom(step: number): number {
     const { stepsPerEpoch, batchesPerEpoch } = this.schedule;
-    return batchesPerEpoch > 0 && step % stepsPerEpoch >= batchesPerEpoch ? step + 1 : step;
+    const done = step % stepsPerEpoch;
+    return batchesPerEpoch > 0 && done >= batchesPerEpoch ? step - done + stepsPerEpoch : step;
   }
 
   /** The next batch from this step on, or nothing at the end. Orders those that follow it. */

@@ -1,5 +1,6 @@
 import { type EncodedPicture, expectBetween } from '@maskline/core';
 import type { Decoded, Shrink } from './decoded.js';
+import { isRegion } from './region.js';
 
 /** Decoded pixels of files, for `decode`. A file that changes while it is in the cache is not read again. */
 export interface DecodeCache {
@@ -31,8 +32,10 @@ export function createDecodeCache(maxBytes: number): DecodeCache {
   };
 }
 
-/** Undefined for a picture that has no path. */
+/** Undefined for a picture that has no path, and for a region, which is as quickly read again. */
 export function cacheKey(picture: EncodedPicture, shrink: Shrink): string | undefined {
   const { file, width, height, exif = 'auto', whiteLevel } = picture;
-  return typeof file === 'string' ? [width, height, exif, whiteLevel, shrink, file].join(' ') : undefined;
+  return typeof file === 'string' && !isRegion(picture)
+    ? [width, height, exif, whiteLevel, shrink, file].join(' ')
+    : undefined;
 }

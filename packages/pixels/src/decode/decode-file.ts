@@ -1,17 +1,20 @@
-import { chain, IDENTITY, invert, moveBox, scaling } from '@maskline/core';
+import { chain, IDENTITY, invert, moveBox, scaling, translation } from '@maskline/core';
 import type { Box, EncodedPicture, Matrix, Size } from '@maskline/core';
 import type { AllocatePixels, PixelPool } from '../memory/pixel-pool.js';
-import type { Platform } from '../platform.js';
+import type { Platform, Samples } from '../platform.js';
+import { retrying } from '../system-faults.js';
 import { decodeBmp } from './bmp.js';
 import { type Coverage, NO_PART } from './coverage.js';
 import type { Decoded, Rgb, Shrink } from './decoded.js';
 import { readHeader } from './header.js';
+import { checkPixelLimit } from './image-errors.js';
 import type { Header } from './image-info.js';
 import type { BaselineDecoder } from './jpeg/baseline-decoder.js';
 import { orient, orientationMatrix } from './orient.js';
-import { decodeOtherFormat } from './other-formats.js';
+import { toRgb } from './other-formats.js';
 import { planDecode } from './plan.js';
 import type { FileReader } from './read-file.js';
+import { isRegion, type Region } from './region.js';
 
 /** The parts of a thread that a decode uses. */
 export interface Decoders {
@@ -43,10 +46,29 @@ export interface FreshDecode {
 
 type StoredRgb = Rgb & { readonly shrink?: Shrink; readonly isPartial?: boolean };
 
-export function decodeFile(decoders: Decoders, job: FileJob): Promise<FreshDecode> {
+export async function decodeFile(decoders: Decoders, job: FileJob): Promise<FreshDecode> {
+  if (isRegion(job.picture)) return decodeRegion(decoders, job.picture, job);
+  checkPixelLimit(job.picture);
   return decoders.files.withContent(job.picture.file, (bytes) => decodeContent(decoders, bytes, job), {
     inBackground: job.inBackground,
   });
+}
+
+async function decodeRegion(decoders: Decoders, region: Region, { allocate }: FileJob): Promise<FreshDecode> {
+  const { platform, pool } = decoders;
+  const { whole, box, header } = region.within;
+  const { orientation, warnings } = planDecode(header, whole);
+  const part = moveBox(invert(orientationMatrix(header, orientation)), box);
+  const ofPart = { ...header, width: part[2] - part[0], height: part[3] - part[1] };
+  const read = (): Promise<Samples> => platform.codecs.decodeRegion(whole.file, ofPart, part);
+  const started = performance.now();
+  const stored = await retrying(() => toRgb({ pool, allocate }, read, ofPart, whole.whiteLevel));
+  try {
+    const decoded = { ...orient(stored, orientation, allocate), toPicture: translation(box[0], box[1]), warnings };
+    return { decoded, milliseconds: performance.now() - started };
+  } finally {
+    if (orientation !== 1) pool.give(stored.data);
+  }
 }
 
 export async function decodeContent(decoders: Decoders, bytes: Uint8Array, job: FileJob): Promise<FreshDecode> {
@@ -87,7 +109,7 @@ function decodeStored(
   if (taken) pool.give(taken);
   approve?.(1);
   if (header.format === 'bmp') return decodeBmp({ codecs, memory }, bytes, allocate);
-  return decodeOtherFormat({ codecs, pool, allocate }, bytes, header, picture.whiteLevel);
+  return toRgb({ pool, allocate }, () => codecs.decode(bytes, header), header, picture.whiteLevel);
 }
 
 function storedPart(part: Box, stored: Size, orientation: number): Box {

@@ -1,4 +1,5 @@
 import { locateError, MasklineError, MAX_PIXELS, type Size } from '@maskline/core';
+import { MAX_DESCRIBED_PIXELS } from '@maskline/core/plugin';
 import { firstLineOf, isFailedAllocation } from '../system-faults.js';
 
 export function brokenImage(format: string, detail: string, cause?: unknown): MasklineError {
@@ -18,10 +19,14 @@ export function unsupportedImage(actual: string, cause?: unknown, expected = ANY
   return new MasklineError('UNSUPPORTED_IMAGE', reason, { expected, actual, cause });
 }
 
-export function checkPixelLimit({ width, height }: Size): void {
-  if (width * height <= MAX_PIXELS) return;
-  const reason = `the header claims ${width}x${height}, past the limit of ${MAX_PIXELS} pixels; cut the image into tiles`;
-  throw new MasklineError('TOO_MANY_PIXELS', reason, { expected: MAX_PIXELS, actual: { width, height } });
+export function checkPixelLimit({ width, height }: Size, limit = MAX_PIXELS): void {
+  if (width * height <= limit) return;
+  const wayOut =
+    width * height <= MAX_DESCRIBED_PIXELS
+      ? 'a TIFF that is stored in tiles may be larger, if it is opened with `tiles`'
+      : 'cut it into smaller files, and open those with `tiles`';
+  const reason = `${width}x${height} is past the limit of ${limit} pixels; ${wayOut}`;
+  throw new MasklineError('TOO_MANY_PIXELS', reason, { expected: limit, actual: { width, height } });
 }
 
 /** Names the file in the errors of some work. Content has no name: the caller may know one. */

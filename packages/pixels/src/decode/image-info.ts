@@ -14,4 +14,6 @@ export interface ImageInfo extends Size {
 
 export interface Header extends ImageInfo {
   readonly cmyk: boolean;
+  /** For a TIFF: whether it is stored in tiles, and not in strips. */
+  readonly isTiled?: boolean;
 }

@@ -1,6 +1,6 @@
 import { signatureOf } from '../bytes.js';
 import type { AllocatePixels, PixelPool } from '../memory/pixel-pool.js';
-import type { Codecs } from '../platform.js';
+import type { Samples } from '../platform.js';
 import type { Rgb } from './decoded.js';
 import { brokenImage, unsupportedImage } from './image-errors.js';
 import type { Header, ImageFormat } from './image-info.js';
@@ -28,21 +28,20 @@ function describeContent(start: string): string {
 }
 
 interface Means {
-  readonly codecs: Codecs;
   readonly pool: PixelPool;
   readonly allocate: AllocatePixels;
 }
 
-/** Has the platform decode a file, and makes 8-bit RGB of it. The pixels are the pool's. */
-export async function decodeOtherFormat(
-  { codecs, pool, allocate }: Means,
-  bytes: Uint8Array,
+/** Makes 8-bit RGB of what the platform decodes. The pixels are the pool's. */
+export async function toRgb(
+  { pool, allocate }: Means,
+  decode: () => Promise<Samples>,
   header: Header,
   whiteLevel?: number,
 ): Promise<Rgb> {
   const { width, height, format, bitDepth, cmyk } = header;
   const channels = cmyk ? 4 : 3;
-  const stored = await pool.adopt((width * height * channels * bitDepth) / 8, () => codecs.decode(bytes, header));
+  const stored = await pool.adopt((width * height * channels * bitDepth) / 8, decode);
   let data: Uint8Array | undefined;
   try {
     if (stored.width !== width || stored.height !== height) {

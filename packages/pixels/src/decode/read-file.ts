@@ -11,9 +11,10 @@ interface Content {
   readonly release?: () => void;
 }
 
-/** At most so many bytes from one end of a file. */
+/** At most so many bytes from one end of a file, or from an offset. */
 export interface FilePart {
-  readonly end: 'first' | 'last';
+  readonly end?: 'first' | 'last';
+  readonly from?: number;
   readonly bytes: number;
 }
 
@@ -35,7 +36,7 @@ export class FileReader {
 
   /**
    * Gives a file's content, or a part, to `use`, which must read no other file, and whose result must hold no view of
-   * it. Decoders never get a path, so libvips' cache cannot answer with a file that has changed.
+   * it. Decoders get no path from here, so libvips' cache cannot answer with a file that has changed.
    * After a fault of the system, both the read and `use` run again.
    */
   withContent<T>(
@@ -60,7 +61,7 @@ export class FileReader {
       file = await this.platform.open(path, inBackground);
       const { size = Infinity } = file;
       const length = Math.min(size, part?.bytes ?? Infinity);
-      const from = part?.end === 'last' ? size - length : undefined;
+      const from = part?.end === 'last' ? size - length : part?.from;
       if (length === Infinity || from === Infinity) return { bytes: await file.readAll() };
       return await this.readPart(file, length, from);
     } finally {

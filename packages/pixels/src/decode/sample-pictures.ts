@@ -5,6 +5,8 @@ import type { Admission } from '../memory/admission.js';
 import { DEFAULT_ALLOWANCE } from '../memory/pixel-pool.js';
 import type { DecodeCache } from './cache.js';
 import { type Decoded, rawPixels } from './decoded.js';
+import { isRegion } from './region.js';
+import { mayNeedRegions, type Regions } from './regions.js';
 import type { SharedDecode, SharedDecodes, Wanted } from './shared-decodes.js';
 import { checkLimit, pictureLayers, wantedPictures } from './wanted-pictures.js';
 
@@ -31,6 +33,7 @@ export class SamplePictures {
   constructor(
     private readonly decodes: SharedDecodes,
     private readonly admission: Admission,
+    private readonly regions: Regions,
   ) {}
 
   /** The caller must at once use the result and give it back, or become a tenant. */
@@ -38,7 +41,10 @@ export class SamplePictures {
     expectWithinPixelLimit(sample, placeOf(sample));
     const { tally } = sample.context;
     const layers = pictureLayers(sample.layers);
-    const wanted = wantedPictures(sample, layers, reducedDecode, this.heardBy(tally));
+    const whole = wantedPictures(sample, layers, reducedDecode, this.heardBy(tally));
+    const wanted = whole.some((each) => mayNeedRegions(sample, each))
+      ? await this.regions.divide(sample, whole)
+      : whole;
     const turn = this.takeTurn(sample, wanted, cache);
     // Further views of a picture are many and small, so they are spared every wait.
     const loans = turn instanceof Promise ? await turn : turn;
@@ -105,7 +111,8 @@ export class SamplePictures {
     return pictures;
   }
 
-  private account(tally: Tally, { picture }: Wanted, loan: SharedDecode): void {
+  private account(tally: Tally, wanted: Wanted, loan: SharedDecode): void {
+    const picture = isRegion(wanted.picture) ? wanted.picture.within.whole : wanted.picture;
     count(tally.milliseconds, 'decode', loan.milliseconds);
     loan.milliseconds = 0;
     const heard = this.heardBy(tally);

@@ -46,6 +46,7 @@ export function nodePlatform(): Platform {
     codecs: {
       readHeader: async (bytes, format) => readSharpHeader(sharp(), bytes, format),
       decode: async (bytes, header) => decodeWithSharp(sharp(), bytes, header),
+      decodeRegion: async (file, header, part) => decodeWithSharp(sharp(), file, header, part),
       decodeBmp,
       inflate,
       encode: async (picture, encoding) => encodeWithSharp(sharp(), picture, encoding),

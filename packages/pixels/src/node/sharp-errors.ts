@@ -9,7 +9,7 @@ const NO_MEMORY =
 
 /** A sound file, stored in a way that this build of libvips lacks. */
 const NO_CODEC: Partial<Record<ImageFormat, RegExp>> = {
-  tiff: /[\w ]*(compression \w+ is not configured|decoding is not implemented)/,
+  tiff: /[\w ]*(compression \w+ is not configured|decoding is not implemented|separate planes not supported)/,
   jpeg: /Unsupported JPEG process[\w :]*|[\w ]*(sampling not implemented|arithmetic coding is not \w+)/,
   avif: /[\w ]*(has not been built in|No decoding plugin)/,
 };

@@ -1,6 +1,6 @@
-import type { RawPicture } from '@maskline/core';
+import type { Box, RawPicture } from '@maskline/core';
 import type Library from 'sharp';
-import type { Sharp } from 'sharp';
+import type { Sharp, SharpOptions } from 'sharp';
 import { viewOf } from '../bytes.js';
 import { unsupportedImage } from '../decode/image-errors.js';
 import type { Header, ImageFormat } from '../decode/image-info.js';
@@ -11,22 +11,40 @@ import { blamingFile, faultInText } from './sharp-errors.js';
 /** Stored values, as Pillow gives them. `error` forgives stray bytes but not a cut. The pixel limit is our own. */
 const INPUT = { ignoreIcc: true, failOn: 'error', limitInputPixels: false } as const;
 
+/** To libvips a tile that is cut off or damaged is only a warning, and comes out black. */
+const TILED_INPUT = { ...INPUT, failOn: 'warning' } as const;
+
 type LoadedSharp = typeof Library;
 
-export async function readSharpHeader(sharp: LoadedSharp, bytes: Uint8Array, format: ImageFormat): Promise<Header> {
-  const metadata = await blamingFile(format, () => sharp(bytes, INPUT).metadata());
+/** libvips would otherwise answer for a path from its cache, also after the file has changed. */
+const load = (sharp: LoadedSharp, file: Uint8Array | string, options: SharpOptions = INPUT): Sharp =>
+  sharp(typeof file === 'string' ? `${file}[revalidate]` : file, options);
+
+export async function readSharpHeader(
+  sharp: LoadedSharp,
+  file: Uint8Array | string,
+  format: ImageFormat,
+): Promise<Header> {
+  const metadata = await blamingFile(format, () => load(sharp, file).metadata());
   const { width, height, orientation = 1, depth, space } = metadata;
   if (depth !== 'uchar' && depth !== 'ushort') throw unsupportedImage(`an image with samples of type ${depth}`);
   return { width, height, orientation, format, bitDepth: depth === 'uchar' ? 8 : 16, cmyk: space === 'cmyk' };
 }
 
-export async function decodeWithSharp(sharp: LoadedSharp, bytes: Uint8Array, header: Header): Promise<Samples> {
+export async function decodeWithSharp(
+  sharp: LoadedSharp,
+  file: Uint8Array | string,
+  header: Header,
+  part?: Box,
+): Promise<Samples> {
   const { width, height, format, bitDepth, cmyk } = header;
   const depth = bitDepth === 16 ? 'ushort' : 'uchar';
   // `toBuffer` saves a copy, but only the garbage collector can free what it gives.
   const isLarge = (width * height * (cmyk ? 4 : 3) * bitDepth) / 8 >= FREED_BYTES;
   const { data, info } = await blamingFile(format, () => {
-    const image = toStoredChannels(sharp(bytes, INPUT), header).raw({ depth });
+    const whole = load(sharp, file, header.isTiled ? TILED_INPUT : INPUT);
+    const shown = part ? whole.extract({ left: part[0], top: part[1], width, height }) : whole;
+    const image = toStoredChannels(shown, header).raw({ depth });
     return isLarge ? image.toUint8Array() : image.toBuffer({ resolveWithObject: true });
   });
   return { width: info.width, height: info.height, channels: info.channels, data: viewOf(data) };
