@@ -1,5 +1,6 @@
 import { type BatchFormat, type Id, type Matrix, MasklineError, type Size } from '@maskline/core';
 import type { Runs } from '@maskline/masks';
+import { isList } from './values.js';
 
 /** The part of a batch that places its images. A batch is one, also after `release()`, and so is a JSON copy. */
 export interface BatchGeometry {
@@ -7,6 +8,7 @@ export interface BatchGeometry {
   readonly sizes: { readonly data: ArrayLike<number> };
   readonly sourceSizes: { readonly data: ArrayLike<number> };
   readonly toCanvas: { readonly data: ArrayLike<number> };
+  readonly tileWindows?: { readonly data: ArrayLike<number> };
   readonly format: Pick<BatchFormat, 'canvas' | 'boxes' | 'labels'>;
 }
 
@@ -57,9 +59,23 @@ export interface Frame {
   readonly toSource: Matrix;
 }
 
-export function badPrediction(what: string, expected: unknown, actual: unknown): MasklineError {
+/** Without a `stage`, the function that the user called adds its own, with `locateError`. */
+export function badPrediction(what: string, expected: unknown, actual: unknown, stage?: string): MasklineError {
   const reason = `${what} must be ${String(expected)}, but is ${String(actual)}`;
-  return new MasklineError('BAD_PREDICTION', reason, { stage: 'toCocoResults', expected, actual, kind: 'usage' });
+  return new MasklineError('BAD_PREDICTION', reason, { stage, expected, actual, kind: 'usage' });
+}
+
+/** Expects a flat list with `columns` numbers for each of `count` detections. */
+export function expectRows(name: string, list: unknown, count: number, columns: number): void {
+  if (!isList(list)) throw badPrediction(name, 'a flat list of numbers', typeof list);
+  if (list.length !== count * columns) throw badPrediction(`the length of ${name}`, count * columns, list.length);
+}
+
+/** The number of detections, once their scores are found sound. */
+export function countScores(scores: ArrayLike<number>): number {
+  expectRows('scores', scores, scores?.length, 1);
+  expectFinite('scores', scores);
+  return scores.length;
 }
 
 export function expectFinite(name: string, values: ArrayLike<number>): void {

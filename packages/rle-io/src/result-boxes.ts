@@ -1,18 +1,14 @@
 import type { Box, BoxFormat, Size } from '@maskline/core';
 import { boxArea, clipBox, moveBox } from '@maskline/core/plugin';
 import { type Runs, runsBox } from '@maskline/masks';
-import { badPrediction, expectFinite, type Frame, type Prediction } from './predictions.js';
-import { isList } from './values.js';
+import { countScores, expectFinite, expectRows, type Frame, type Prediction } from './predictions.js';
 
 /** Checks the lists against each other, and gives xyxy boxes in canvas pixels. */
 export function readBoxes({ boxes, scores, labels }: Prediction, format: BoxFormat, size: Size): Box[] {
-  for (const [name, list] of Object.entries({ boxes, scores, labels })) {
-    if (!isList(list)) throw badPrediction(name, 'a flat list of numbers', typeof list);
-  }
-  if (labels.length !== scores.length) throw badPrediction('the length of labels', scores.length, labels.length);
-  if (boxes.length !== 4 * scores.length) throw badPrediction('the length of boxes', 4 * scores.length, boxes.length);
+  const count = countScores(scores);
+  expectRows('labels', labels, count, 1);
+  expectRows('boxes', boxes, count, 4);
   expectFinite('boxes', boxes);
-  expectFinite('scores', scores);
   const scale = format.startsWith('relative-') ? [size.width, size.height] : [1, 1];
   return Array.from(scores, (_, index): Box => {
     const [a, b, c, d] = [0, 1, 2, 3].map((part) => boxes[4 * index + part] * scale[part % 2]);

@@ -4,16 +4,15 @@ import { clipRuns, createRuns, fromBitmap, type Runs, warpRuns } from '@maskline
 import { badPrediction, type DenseMasks, type Frame, type RunMasks } from './predictions.js';
 import { type ProbabilityMap, thresholdOnto, withZeroBorder } from './probabilities.js';
 
-const STAGE = 'toCocoResults';
-
 /** Maps one image's predicted masks onto its source. `boxes` are the detections' in canvas pixels. */
 export function masksOnSource(
+  stage: string,
   masks: DenseMasks | RunMasks,
   boxes: readonly Box[],
   frame: Frame,
   threshold: number,
 ): Runs[] {
-  const { over = 'canvas', stride = 1 } = checkOptions(masks);
+  const { over = 'canvas', stride = 1 } = checkOptions(stage, masks);
   const { size, sourceSize, toSource } = frame;
   const inImage = outlineOnSource(frame);
   const maskAt = maskReader(masks, boxes.length);
@@ -34,16 +33,16 @@ export function masksOnSource(
   });
 }
 
-function checkOptions(masks: DenseMasks | RunMasks): DenseMasks | RunMasks {
+function checkOptions(stage: string, masks: DenseMasks | RunMasks): DenseMasks | RunMasks {
   const known = ['over', 'stride', ...('runs' in masks ? ['runs'] : ['type', 'data', 'dims'])];
   const others = Object.entries(masks).filter(([key]) => !known.includes(key));
-  expectNoOtherOptions(STAGE, Object.fromEntries(others));
-  expectOneOf(STAGE, 'masks.over', masks.over ?? 'canvas', ['canvas', 'image', 'box']);
-  expectBetween(STAGE, 'masks.stride', masks.stride ?? 1, 1, masks.over === 'box' ? 1 : Infinity);
+  expectNoOtherOptions(stage, Object.fromEntries(others));
+  expectOneOf(stage, 'masks.over', masks.over ?? 'canvas', ['canvas', 'image', 'box']);
+  expectBetween(stage, 'masks.stride', masks.stride ?? 1, 1, masks.over === 'box' ? 1 : Infinity);
   return masks;
 }
 
-function maskReader(masks: DenseMasks | RunMasks, count: number): (index: number) => Runs | ProbabilityMap {
+export function maskReader(masks: DenseMasks | RunMasks, count: number): (index: number) => Runs | ProbabilityMap {
   if ('runs' in masks) {
     if (masks.runs.length !== count) throw badPrediction('the number of masks', count, masks.runs.length);
     return (index) => createRuns(masks.runs[index].counts, masks.runs[index]);

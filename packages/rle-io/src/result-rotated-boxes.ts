@@ -1,7 +1,7 @@
 import type { Box } from '@maskline/core';
 import { polygonExtent, rectangleCorners, type RotatedBox, smallestRectangle } from '@maskline/masks';
-import { badPrediction, expectFinite, type Frame, type Prediction, type RotatedPrediction } from './predictions.js';
-import { isList } from './values.js';
+import { countScores, expectFinite, expectRows } from './predictions.js';
+import type { Frame, Prediction, RotatedPrediction } from './predictions.js';
 
 export interface RotatedDetection {
   /** The upright box around it. It has no area if the rotated box has none. */
@@ -15,12 +15,7 @@ export function readRotatedBoxes(
   { toSource }: Frame,
 ): RotatedDetection[] | undefined {
   if (rotatedBoxes === undefined) return undefined;
-  for (const [name, list] of Object.entries({ rotatedBoxes, scores })) {
-    if (!isList(list)) throw badPrediction(name, 'a flat list of numbers', typeof list);
-  }
-  if (rotatedBoxes.length !== 5 * scores.length) {
-    throw badPrediction('the length of rotatedBoxes', 5 * scores.length, rotatedBoxes.length);
-  }
+  expectRows('rotatedBoxes', rotatedBoxes, countScores(scores), 5);
   expectFinite('rotatedBoxes', rotatedBoxes);
   return Array.from(scores, (_, index) => {
     const [x, y, width, height, angle] = [0, 1, 2, 3, 4].map((part) => rotatedBoxes[5 * index + part]);

@@ -11,13 +11,12 @@ import { boxOnSource, extentOf, readBoxes } from './result-boxes.js';
 import { masksOnSource } from './result-masks.js';
 import { readRotatedBoxes } from './result-rotated-boxes.js';
 import { toXywh } from './write-annotations.js';
-import { type CocoRle, compress } from './write-segmentation.js';
+import { FORMS, resultSegmentation, type SegmentationForm, type SegmentationIn } from './write-segmentation.js';
 
-const STAGE = 'toCocoResults';
 const BOX_FORMATS = ['xyxy', 'xywh', 'cxcywh'].flatMap((format) => [format, `relative-${format}`]);
 
 /** One entry of a COCO results file, in the source image's coordinates. */
-export interface CocoResult {
+export interface CocoResult<Form extends SegmentationForm = 'compressed-rle'> {
   image_id: Id;
   category_id: Id;
   score: number;
@@ -25,11 +24,11 @@ export interface CocoResult {
   bbox: [number, number, number, number];
   /** Centre x and y, long side, short side and angle, as a batch has them. Not clipped, and no part of COCO's format. */
   rotated_box?: [number, number, number, number, number];
-  segmentation?: CocoRle<string>;
+  segmentation?: SegmentationIn<Form>;
   keypoints?: number[];
 }
 
-export interface CocoResultsOptions {
+export interface CocoResultsOptions<Form extends SegmentationForm = 'compressed-rle'> {
   /** `dataset.categories`, or the list that the annotations were read with. Needed unless the labels are ids. */
   readonly categories?: Categories;
   /** `id` sorts `categories` first. Give what reading was given. Default `listed`. */
@@ -40,6 +39,8 @@ export interface CocoResultsOptions {
   readonly labels?: BatchFormat['labels'];
   /** A pixel is foreground where its probability is above this. Default 0.5. */
   readonly maskThreshold?: number;
+  /** How masks are written: `compressed-rle` (the default), `rle` or `polygons`. */
+  readonly form?: Form;
   /** For each keypoint, the index of its mirror image. Needed only where the pipeline flipped the image. */
   readonly keypointMirror?: readonly number[];
   /** From `createTally()`. Detections that are dropped are counted in it, as `empty-box`. */
@@ -50,25 +51,35 @@ export interface CocoResultsOptions {
  * Maps the predictions for each image of a batch back to its source, with the source's image and category ids.
  * A box with no area within the image is rebuilt from the mask or the keypoints, or else its detection is dropped.
  */
-export function toCocoResults(
+export function toCocoResults<Form extends SegmentationForm = 'compressed-rle'>(
   geometry: BatchGeometry,
   predictions: readonly (Prediction | RotatedPrediction)[],
-  options: CocoResultsOptions = {},
-): CocoResult[] {
+  options: CocoResultsOptions<Form> = {},
+): CocoResult<Form>[] {
+  return resultsByImage('toCocoResults', geometry, predictions, options).flatMap(({ results }) => results);
+}
+
+export function resultsByImage<Form extends SegmentationForm>(
+  stage: string,
+  geometry: BatchGeometry,
+  predictions: readonly (Prediction | RotatedPrediction)[],
+  options: CocoResultsOptions<Form>,
+): { frame: Frame; results: CocoResult<Form>[] }[] {
   const { format, imageIds } = geometry;
   const { categories, labelOrder, boxes = format.boxes, labels = format.labels, ...others } = options;
-  const { maskThreshold = 0.5, keypointMirror, tally, ...unknown } = others;
-  expectNoOtherOptions(STAGE, unknown);
-  expectOneOf(STAGE, 'boxes', boxes, BOX_FORMATS);
-  expectOneOf(STAGE, 'labels', labels, ['index', 'from-one', 'id']);
-  expectBetween(STAGE, 'maskThreshold', maskThreshold, 0, 1);
-  expectMirror(STAGE, keypointMirror);
+  const { maskThreshold = 0.5, form, keypointMirror, tally, ...unknown } = others;
+  expectNoOtherOptions(stage, unknown);
+  expectOneOf(stage, 'boxes', boxes, BOX_FORMATS);
+  expectOneOf(stage, 'labels', labels, ['index', 'from-one', 'id']);
+  expectBetween(stage, 'maskThreshold', maskThreshold, 0, 1);
+  expectOneOf(stage, 'form', form ?? 'compressed-rle', FORMS);
+  expectMirror(stage, keypointMirror);
   if (predictions.length !== imageIds.length) {
-    throw badPrediction('the number of predictions, one for each image,', imageIds.length, predictions.length);
+    throw badPrediction('the number of predictions, one for each image,', imageIds.length, predictions.length, stage);
   }
-  const categoryOf = categoryLookUp(labels, categories, labelOrder);
+  const categoryOf = categoryLookUp(stage, labels, categories, labelOrder);
 
-  return predictions.flatMap((prediction, image) => {
+  return predictions.map((prediction, image) => {
     try {
       const frame = frameOf(geometry, image);
       const rotated = readRotatedBoxes(prediction, frame);
@@ -76,10 +87,10 @@ export function toCocoResults(
         rotated && !prediction.boxes
           ? readBoxes({ ...prediction, boxes: rotated.flatMap((each) => each.onCanvas) }, 'xyxy', frame.size)
           : readBoxes(prediction as Prediction, boxes, frame.size);
-      const masks = prediction.masks && masksOnSource(prediction.masks, onCanvas, frame, maskThreshold);
+      const masks = prediction.masks && masksOnSource(stage, prediction.masks, onCanvas, frame, maskThreshold);
       const keypoints =
         prediction.keypoints && keypointsOnSource(prediction.keypoints, onCanvas.length, frame, keypointMirror);
-      return onCanvas.flatMap((box, index) => {
+      const results = onCanvas.flatMap((box, index) => {
         const category = categoryOf(Number(prediction.labels[index]));
         // A model without boxes still has results: its masks or keypoints.
         const shown = boxOnSource(box, frame);
@@ -97,12 +108,13 @@ export function toCocoResults(
           score: prediction.scores[index],
           bbox,
           ...(rotated && { rotated_box: [...rotated[index].onSource] satisfies CocoResult['rotated_box'] }),
-          ...(masks && { segmentation: compress(masks[index]) }),
+          ...(masks && { segmentation: resultSegmentation(masks[index], form) }),
           ...(keypoints && { keypoints: keypoints[index] }),
         };
       });
+      return { frame, results };
     } catch (error) {
-      throw locateError(error, { stage: STAGE, imageId: imageIds[image] });
+      throw locateError(error, { stage, imageId: imageIds[image] });
     }
   });
 }
@@ -125,11 +137,12 @@ function frameOf({ sizes, sourceSizes, toCanvas, format }: BatchGeometry, image:
 }
 
 function categoryLookUp(
+  stage: string,
   mode: BatchFormat['labels'],
   categories?: Categories,
   order?: LabelOrder,
 ): (label: number) => Id {
-  const ids = mode === 'id' ? undefined : categoryIds(STAGE, categories, order);
+  const ids = mode === 'id' ? undefined : categoryIds(stage, categories, order);
   const first = mode === 'from-one' ? 1 : 0;
   // Ids pass unchecked: models with a class for every id predict the unused ones too, and pycocotools ignores those.
   const expected = ids ? `from ${first} to ${ids.length - 1 + first} when labels are "${mode}"` : 'an integer';

@@ -15,6 +15,12 @@ export interface CocoRle<Counts extends string | number[] = string | number[]> {
 
 export type CocoSegmentation = number[][] | CocoRle;
 
+export type SegmentationIn<Form extends SegmentationForm> = {
+  polygons: number[][];
+  rle: CocoRle<number[]>;
+  'compressed-rle': CocoRle<string>;
+}[Form];
+
 /** Writes a shape on an image of `size` as a COCO `segmentation`. In every form it reads back as the same pixels. */
 export function writeSegmentation(
   shape: Shape,
@@ -28,6 +34,12 @@ export function writeSegmentation(
   return form === 'rle' ? { size: [size.height, size.width], counts: Array.from(runs.counts) } : compress(runs);
 }
 
-export function compress({ width, height, counts }: Runs): CocoRle<string> {
+/** A predicted mask may be empty. pycocotools fails on an empty list of polygons, so it gets one of no area. */
+export function resultSegmentation<Form extends SegmentationForm>(mask: Runs, form?: Form): SegmentationIn<Form> {
+  const written = writeSegmentation(mask, mask, form);
+  return (Array.isArray(written) && written.length === 0 ? [[0, 0, 0, 0, 0, 0]] : written) as SegmentationIn<Form>;
+}
+
+function compress({ width, height, counts }: Runs): CocoRle<string> {
   return { size: [height, width], counts: encodeCounts(counts) };
 }

@@ -173,3 +173,14 @@ describe('keypoints', () => {
     expect(result.keypoints).toEqual([9, 1, 2, 17, 4, -0.5, 0, 0, 0]);
   });
 });
+
+it('writes masks as plain runs or polygons, and an empty one as a polygon of no area', () => {
+  const runs = [fillBox([4, 8, 24, 16], CANVAS), fillBox([0, 0, 0, 0], CANVAS)];
+  const two = { boxes: [...ONE.boxes, ...ONE.boxes], scores: [1, 1], labels: [1, 1], masks: { runs } };
+  const [shown, empty] = toCocoResults(DOUBLED, [two], { form: 'polygons' });
+  expect(shown.segmentation).toEqual([[12, 4, 12, 8, 2, 8, 2, 4]]);
+  expect(empty.segmentation).toEqual([[0, 0, 0, 0, 0, 0]]);
+  const counts = [...fillBox([2, 4, 12, 8], SOURCE).counts];
+  expect(toCocoResults(DOUBLED, [two], { form: 'rle' })[0].segmentation).toEqual({ size: [10, 20], counts });
+  expect(() => toCocoResults(DOUBLED, [two], { form: 'polygon' as 'polygons' })).toThrow('form must be one of');
+});
