@@ -6,7 +6,7 @@ import { createRandom } from '@maskline/core';
 import { encodeImage } from '@maskline/pixels';
 import { expect, it, onTestFinished } from 'vitest';
 import { checkout } from '../scripts/workspaces.js';
-import { linearClassifier } from './support/tiny-onnx.js';
+import { colorSegmenter, linearClassifier } from './support/tiny-onnx.js';
 
 // A side of 227 has just 4 x 4 places for a crop of 224, so the 16 crops are known whatever is drawn.
 const [SIDE, CROP, CLASSES] = [227, 224, 3];
@@ -32,9 +32,14 @@ function scoresOfCrop(left: number, top: number): number[] {
   return logits.map((logit) => Math.exp(logit) / total);
 }
 
-it('averages the scores that ONNX Runtime gives 16 crops in one call', async () => {
+function scratchFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), 'maskline-onnx-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
+  return folder;
+}
+
+it('averages the scores that ONNX Runtime gives 16 crops in one call', async () => {
+  const folder = scratchFolder();
   const [model, photo] = [join(folder, 'model.onnx'), join(folder, 'photo.png')];
   writeFileSync(model, linearClassifier([16, 3, CROP, CROP], weights, CLASSES));
   writeFileSync(photo, await encodeImage({ kind: 'raw', width: SIDE, height: SIDE, data: rgb }, { format: 'png' }));
@@ -47,4 +52,38 @@ it('averages the scores that ONNX Runtime gives 16 crops in one call', async () 
     .map((label) => ({ label, score: crops.reduce((sum, scores) => sum + scores[label], 0) / 16 }))
     .sort((a, b) => b.score - a.score);
   expect(JSON.parse(printed)).toEqual(expected.map(({ label, score }) => ({ label, score: expect.closeTo(score, 4) })));
+});
+
+it('finds objects that are larger than a tile, and scores them', async () => {
+  const size = { width: 1400, height: 800 };
+  // Red and green lie in all six tiles and in four. The truth's blue is not where the picture's is.
+  const painted = [
+    [30, 200, 1300, 100],
+    [600, 300, 200, 450],
+    [40, 20, 100, 100],
+  ];
+  const data = new Uint8Array(3 * size.width * size.height);
+  painted.forEach(([left, top, width, height], color) => {
+    for (let y = top; y < top + height; y++) {
+      for (let x = left; x < left + width; x++) data[3 * (y * size.width + x) + color] = 255;
+    }
+  });
+  const annotations = painted.with(2, [40, 600, 100, 100]).map(([x, y, width, height], color) => ({
+    ...{ id: color + 1, image_id: 7, category_id: 10 + color, bbox: [x, y, width, height], area: width * height },
+    segmentation: [[x, y, x + width, y, x + width, y + height, x, y + height]],
+  }));
+  const categories = ['red', 'green', 'blue'].map((name, color) => ({ id: 10 + color, name }));
+  const folder = scratchFolder();
+  const [model, truth] = [join(folder, 'model.onnx'), join(folder, 'instances.json')];
+  writeFileSync(model, colorSegmenter(640));
+  writeFileSync(
+    truth,
+    JSON.stringify({ images: [{ id: 7, file_name: 'large.png', ...size }], annotations, categories }),
+  );
+  writeFileSync(join(folder, 'large.png'), await encodeImage({ kind: 'raw', ...size, data }, { format: 'png' }));
+
+  const example = join(checkout, 'examples/onnx-tiles.js');
+  const printed = execFileSync(process.execPath, [example, model, truth, folder], { encoding: 'utf8' });
+
+  expect(printed.split('\n')[0]).toMatch(/IoU=0.50:0.95 .* = 0.667$/);
 });

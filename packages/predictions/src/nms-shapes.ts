@@ -16,16 +16,18 @@ export function boxShapes(list: ArrayLike<number>, count: number): Shapes {
   expectRows('boxes', list, count, 4);
   expectFinite('boxes', list);
   const boxes = new Float64Array(list);
-  const area = (at: number): number => (boxes[at + 2] - boxes[at]) * (boxes[at + 3] - boxes[at + 1]);
-  const sharedSide = (a: number, b: number): number =>
-    Math.max(Math.min(boxes[a + 2], boxes[b + 2]) - Math.max(boxes[a], boxes[b]), 0);
-  return {
-    extents: boxes,
-    iou(a, b) {
-      const shared = sharedSide(4 * a, 4 * b) * sharedSide(4 * a + 1, 4 * b + 1);
-      return shared / (area(4 * a) + area(4 * b) - shared);
-    },
-  };
+  return { extents: boxes, iou: (a, b) => boxIou(boxes, 4 * a, 4 * b) };
+}
+
+function boxIou(boxes: Float64Array, a: number, b: number): number {
+  const widthA = boxes[a + 2] - boxes[a];
+  const widthB = boxes[b + 2] - boxes[b];
+  const heightA = boxes[a + 3] - boxes[a + 1];
+  const heightB = boxes[b + 3] - boxes[b + 1];
+  const width = Math.min(boxes[a + 2], boxes[b + 2]) - Math.max(boxes[a], boxes[b]);
+  const height = Math.min(boxes[a + 3], boxes[b + 3]) - Math.max(boxes[a + 1], boxes[b + 1]);
+  const shared = width > 0 && height > 0 ? width * height : 0;
+  return shared / (widthA * heightA + widthB * heightB - shared);
 }
 
 export function rotatedShapes(list: ArrayLike<number>, count: number): Shapes {

@@ -49,6 +49,20 @@ describe('nms', () => {
     );
   });
 
+  it('orders scores of any sign and size, and equal ones as they came', () => {
+    const score = fc.oneof(
+      fc.double({ noNaN: true, noDefaultInfinity: true }),
+      fc.constantFrom(0, -0, 1, 1 + 2 ** -52, -1),
+    );
+    fc.assert(
+      fc.property(fc.array(score, { maxLength: 40, size: 'max' }), (scores) => {
+        const boxes = scores.flatMap((_, at) => [at, 0, at + 1, 1]);
+        expect(nms({ boxes, scores })).toEqual(slowNms(scores, () => false));
+      }),
+      SEEDED,
+    );
+  });
+
   it('goes by class where there are labels, which may be int64', () => {
     const twins = { boxes: Float32Array.of(0, 0, 4, 4, 0, 0, 4, 4), scores: Float32Array.of(0.2, 0.7) };
     expect(nms(twins)).toEqual([1]);
