@@ -22,6 +22,8 @@ export interface Job {
   readonly cacheBytes?: number;
   /** For mask operations. */
   readonly operation?: string;
+  /** How many objects the boxes of NMS are guesses at. */
+  readonly objects?: number;
 }
 
 /** What it prints after a turn. */

@@ -126,6 +126,13 @@ export const COMPARISONS: readonly Comparison[] = [
       target: 1,
     }),
   ),
+  ...[10, 100, 10_000].map((objects) => ({
+    workload: `NMS of 10,000 boxes on ${objects.toLocaleString('en')} objects`,
+    ours: { script: 'nms.js', job: { objects }, pinned: true },
+    against: 'torchvision',
+    theirs: { script: 'torchvision_nms.py', job: { objects }, pinned: true },
+    target: 0.5,
+  })),
   ...Object.entries(SINGLE_TRANSFORMS).map(([ours, theirs]) => ({
     workload: `${ours} on one image`,
     ours: { script: 'transform.js', job: {}, pinned: true, variant: ours },
