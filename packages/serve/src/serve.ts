@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { serializeError } from '@maskline/core/engine';
 import type { Checkpoint } from '@maskline/loader';
+import { mergeTiles, type TileResult } from '@maskline/predictions';
 import { type Message, openSender, receiveMessages } from './channel.js';
 import { isDescription, openDescribed, type OpenPath } from './described-dataset.js';
 import { Inspector, type InspectRequest } from './inspector.js';
@@ -14,6 +15,7 @@ type Request = { readonly released: readonly number[] } & (
   | { readonly type: 'read' }
   | { readonly type: 'seek'; readonly body: { readonly to: number | Checkpoint } }
   | { readonly type: 'mapBack'; readonly body: MapBackRequest }
+  | { readonly type: 'mergeTiles'; readonly body: { readonly results: TileResult[]; readonly minAgreement: number } }
 );
 
 /** Past the time that the loader gives busy workers, and before it gives up on those that will not end. */
@@ -37,6 +39,10 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
       hasDataset = true;
       return inspector.answer(request.body);
     }
+    if (request.type === 'mergeTiles') {
+      const { results, minAgreement } = request.body;
+      return { header: { results: mergeTiles(results, { minAgreement }) } };
+    }
     if (request.type === 'open') {
       wording = request.body.wording;
       const { dataset } = request.body;
@@ -50,7 +56,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
     session.free(request.released);
     if (request.type === 'read') return session.read();
     if (request.type === 'seek') return session.seek(request.body.to);
-    return { header: { results: mapBack(request.body, payload, session.dataset.categories) } };
+    return { header: { results: mapBack(request.body, payload, session.dataset) } };
   }
 
   async function reply({ header, payload }: Message): Promise<void> {

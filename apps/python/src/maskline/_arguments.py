@@ -43,6 +43,7 @@ PATH = Kind("a path", lambda value: isinstance(value, str) and len(value) <= LON
 NAME = Kind("a name, as a string", lambda value: isinstance(value, str) and len(value) <= LONGEST_NAME)
 FLAG = Kind("True or False", lambda value: isinstance(value, int) and value in (0, 1))
 NUMBER = Kind("a finite number", _is_number)
+SHARE = Kind("a number from 0 to 1", lambda value: _is_number(value) and 0 <= value <= 1)
 INTEGER = Kind("an integer", _is_integer)
 BYTES = Kind("a positive number of bytes, or None", lambda value: _is_number(value) and value >= 1)
 SECONDS = Kind("a positive number of seconds, or None", lambda value: isinstance(value, int | float) and value > 0)

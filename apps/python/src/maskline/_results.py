@@ -18,6 +18,7 @@ from ._arguments import (
     NAME,
     NUMBER,
     PATH,
+    SHARE,
     Path,
     checked,
     given,
@@ -35,29 +36,42 @@ from ._loader import Loader
 from ._log import OncePerCode
 from ._mask2former import instances, read_queries
 from ._ranks import torch_distributed
+from ._tile_merge import Entries, merge_tiles
 
-Entries = list[dict[str, Any]]
 Gather = Callable[[Entries], Sequence[Entries]]
 
 
 class CocoResults:
     """Maps predictions back to their source images, with the dataset's own image and category ids.
 
-    Add batches while the loader is open.
+    Add batches while the loader is open. What the tiles of a tiled dataset show of one object becomes one result,
+    if the parts have an IoU of at least `min_agreement` in the strip that their tiles share.
     """
 
-    def __init__(self, loader: Loader) -> None:
+    def __init__(self, loader: Loader, *, min_agreement: float = 0.5) -> None:
         if not hasattr(loader, "_connection"):
             raise bad_option("loader", "a maskline.Loader", loader)
         self._loader = loader
-        self.entries: Entries = []
-        """This rank's results so far."""
+        self._min_agreement = checked("min_agreement", min_agreement, SHARE)
+        self._unmerged: Entries = []
+        self._merged: Entries | None = None
         self.dropped = 0
         """This rank's detections that were left out, since their boxes have no area on the image."""
         self._log = OncePerCode()
         # For each epoch and step that was added, the loader's loop at that time.
         self._added: dict[int, dict[int, object]] = {}
         self._inferred_head: Head | None = None
+
+    @property
+    def entries(self) -> Entries:
+        """This rank's results so far. Its tiles are merged when this is read, and those of all ranks by `write`."""
+        if self._merged is None:
+            self._merged = merge_tiles(self._unmerged, self._min_agreement)
+        return self._merged
+
+    @entries.setter
+    def entries(self, entries: Entries) -> None:
+        self._unmerged, self._merged = entries, None
 
     def reset(self) -> None:
         """Forgets all results, for the next validation."""
@@ -106,7 +120,8 @@ class CocoResults:
                 request["masks"] = {"type": masks.dtype.name, "dims": masks.shape, **grid}
             added += self._loader._connection.call("mapBack", request, masks)["results"]
         self._notice_second_pass(batch)
-        self.entries += added
+        self._unmerged += added
+        self._merged = None
         self.dropped += offered - len(added)
 
     def add_torchvision(
@@ -229,12 +244,17 @@ class CocoResults:
 
     def _of_all_ranks(self, gather: Gather, masks_only: bool) -> Entries:
         masks_only = checked("masks_only", masks_only, FLAG)
-        merged = [entry for entries in gather(self.entries) for entry in entries]
+        if gather is _gather_alone:
+            merged = list(self.entries)
+        else:
+            # The tiles of one image may lie on several ranks.
+            gathered = [entry for entries in gather(self._unmerged) for entry in entries]
+            merged = merge_tiles(gathered, self._min_agreement)
         return _without_boxes(merged) if masks_only else merged
 
     def _notice_second_pass(self, batch: Batch) -> None:
         """Several views of an image are legal: from one batch, or from other loaders in the same epoch."""
-        if not self.entries:
+        if not self._unmerged:
             self._added.clear()
         loop = self._loader._loop
         first_loop = self._added.setdefault(batch.epoch, {}).setdefault(batch.step, loop)
@@ -285,6 +305,7 @@ def _geometry(batch: Batch, image: int) -> dict[str, Any]:
         "size": batch.sizes[image],
         "sourceSize": batch.source_sizes[image],
         "toCanvas": batch.to_canvas[image].reshape(-1),
+        **given(tileWindow=None if batch.tile_windows is None else batch.tile_windows[image]),
     }
 
 
