@@ -7,6 +7,9 @@ export interface Answer<Value> {
   readonly fault?: Fault;
 }
 
+/** It stays until the next is there, and is `stale` meanwhile. */
+export type LastAnswer<Value> = Answer<Value> & { readonly stale: boolean };
+
 const GONE: Fault = { code: 'NO_ANSWER', message: 'maskline view does not answer. Start it again, and reload.' };
 
 /** By scene. A picture is decoded before its scene is shown, so that it appears together with its labels. */
@@ -40,11 +43,10 @@ interface AskOptions<Value> {
   readonly known?: Pick<Map<string, Value>, 'get'> & { set(url: string, value: Value): void };
 }
 
-/** The last answer stays until the next is there, and is `stale` meanwhile. */
 export function useAnswer<Value>(
   url: string | undefined,
   { delay = 0, version, known }: AskOptions<Value> = {},
-): Answer<Value> & { readonly stale: boolean } {
+): LastAnswer<Value> {
   const [last, setLast] = useState<Answer<Value> & { url?: string }>({});
   const value = url === undefined ? undefined : known?.get(url);
   useEffect(() => {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { State } from './address.js';
-import { type Answer, route, useAnswer } from './answers.js';
+import { type LastAnswer, route, useAnswer } from './answers.js';
 import type { About, Listing, Survey } from './shared.js';
 
 const POLL_MILLISECONDS = 400;
@@ -17,7 +17,7 @@ export function useSurvey({ images }: About): Survey | undefined {
   return value;
 }
 
-export function useListing({ results }: About, state: State, survey?: Survey): Answer<Listing> {
+export function useListing({ results }: About, state: State, survey?: Survey): LastAnswer<Listing> {
   const byClass = state.class >= 0;
   const url = route('list', {
     class: byClass ? state.class : undefined,

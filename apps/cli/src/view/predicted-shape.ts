@@ -46,8 +46,7 @@ export function shapeOf(
   const stated = height === undefined ? undefined : moveBox(sample.matrix, [x, y, x + width, y + height]);
   const box = stated ?? (mask && runsBox(mask)) ?? extentOf(points);
   const isElsewhere = !box || box[2] < 0 || box[3] < 0 || box[0] > sample.width || box[1] > sample.height;
-  const { picture } = sample.source;
-  if (isElsewhere && (picture.width !== sample.width || picture.height !== sample.height)) return undefined;
+  if (isElsewhere && sample.source.window) return undefined;
   return {
     box: rounded(box ?? [0, 0, 0, 0]),
     counts: mask && encodeCounts(mask.counts),

@@ -65,12 +65,15 @@ export function firstLook(dataset: OpenDataset): About['look'] {
   return { hidden: crowded ? [...hidden, 'names'] : hidden, byInstance };
 }
 
-/** Each image's file, from the folder that holds them all. */
+/** Each image's file, from the folder that holds them all, and for a tile, its corner. */
 export function imageNames(dataset: OpenDataset): string[] {
   const files = Array.from({ length: dataset.length }, (_, image) => dataset.summary(image).file);
   let start = `${dirname(files[0] ?? '')}${sep}`;
   for (const file of files) {
     while (!file.startsWith(start)) start = start.slice(0, start.slice(0, -1).lastIndexOf(sep) + 1);
   }
-  return files.map((file) => file.slice(start.length));
+  return files.map((file, image) => {
+    const window = dataset.hasTiles ? dataset.summary(image).tile?.window : undefined;
+    return `${file.slice(start.length)}${window ? ` at ${window[0]}, ${window[1]}` : ''}`;
+  });
 }

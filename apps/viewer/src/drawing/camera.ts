@@ -43,3 +43,9 @@ export function moveCamera(
     clamp((room / 2 - by[axis] - around[axis] + (around[axis] - start) * growth) / (length * scale * growth), 0, 1);
   return { zoom, x: middle(frame.width, scene.width, left, 0), y: middle(frame.height, scene.height, top, 1) };
 }
+
+/** Puts a box in the middle, with some of its surroundings. */
+export function closeUp([left, top, right, bottom]: readonly number[], { width, height }: Size): Camera {
+  const share = Math.max((right - left) / width, (bottom - top) / height);
+  return { zoom: clamp(1 / (4 * share), 1, 30), x: (left + right) / 2 / width, y: (top + bottom) / 2 / height };
+}

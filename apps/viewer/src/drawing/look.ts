@@ -3,7 +3,7 @@ import { usePage } from '../context.js';
 import { type About, ALARM_COLOR, distinctColor, type Layer, type Mark } from '../shared.js';
 
 export interface ShownMark extends Mark {
-  /** What is wrong with it. It is drawn in red. */
+  /** What is wrong with it, in brief in the first word. It is drawn in red. */
   readonly alarm?: string;
   /** The codes of the findings about it. */
   readonly notes?: readonly string[];

@@ -29,7 +29,9 @@ export function paintNames(
     .sort((a, b) => +!a.alarm - +!b.alarm || areaOf(b) - areaOf(a))
     .slice(0, MOST_NAMES)
     .map((mark) => {
-      const text = [nameOf(mark, look.categories), mark.crowd && 'crowd', mark.score?.toFixed(2)]
+      // Some classes have a colour near red, and not everyone sees red.
+      const kind = mark.alarm?.match(/\w+/)?.[0];
+      const text = [kind, nameOf(mark, look.categories), mark.crowd && 'crowd', mark.score?.toFixed(2)]
         .filter(Boolean)
         .join(' ');
       const length = Math.ceil(context.measureText(text).width) + 2 * PADDING;

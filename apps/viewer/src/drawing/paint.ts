@@ -3,7 +3,7 @@ import { clamp } from '../numbers.js';
 import type { Scene } from '../shared.js';
 import type { Placement } from './camera.js';
 import { isVoid, type Look, type ShownMark } from './look.js';
-import { areaOf, pathOf, shapeOf } from './shapes.js';
+import { areaOf, pathOf, reaches, shapeOf } from './shapes.js';
 
 type Context = CanvasRenderingContext2D;
 
@@ -19,17 +19,11 @@ export function begin(canvas: HTMLCanvasElement, frame: Placement): Context {
   return context;
 }
 
-export const inSight = (marks: readonly ShownMark[], { scale, left, top, width, height }: Placement): ShownMark[] =>
-  marks.filter(
-    ({ box, corners, keypoints }) =>
-      // Corners and points may lie outside their box.
-      corners ||
-      keypoints ||
-      (left + scale * box[2] >= 0 &&
-        left + scale * box[0] <= width &&
-        top + scale * box[3] >= 0 &&
-        top + scale * box[1] <= height),
-  );
+export function inSight(scene: Scene, marks: readonly ShownMark[], at: Placement): ShownMark[] {
+  const window = [-at.left, -at.top, at.width - at.left, at.height - at.top].map((value) => value / at.scale);
+  // Corners and points may lie outside their box.
+  return marks.filter((mark) => mark.corners || mark.keypoints || reaches(mark, scene, window));
+}
 
 export function paintPicture(context: Context, scene: Scene, { scale, left, top }: Placement): void {
   const picture = pictures.get(scene);
@@ -51,7 +45,7 @@ export function paintMarks(
   look: Look,
   strong = false,
 ): void {
-  const ordered = inSight(marks, at).sort((a, b) => +!a.stuff - +!b.stuff || areaOf(b) - areaOf(a));
+  const ordered = inSight(scene, marks, at).sort((a, b) => +!a.stuff - +!b.stuff || areaOf(b) - areaOf(a));
   context.save();
   context.transform(at.scale, 0, 0, at.scale, at.left, at.top);
   context.lineJoin = 'round';
@@ -65,7 +59,7 @@ function paintMark(context: Context, scene: Scene, mark: ShownMark, scale: numbe
   const strength = look.isFaint(mark) && !strong ? FAINT : 1;
   const side = Math.sqrt(areaOf(mark)) * scale;
   // Thick lines would hide a small instance, and a line of one pixel is also much quicker to draw.
-  const isSmall = side < 60 && !alarm;
+  const isSmall = side < 80 && !alarm;
   const line = (strong ? 2 : isSmall ? 1 / devicePixelRatio : 1.5) / scale;
   const stroke = (path: Path2D, dashed = false) => {
     context.globalAlpha = strength;
@@ -79,14 +73,14 @@ function paintMark(context: Context, scene: Scene, mark: ShownMark, scale: numbe
 
   const path = look.shows(stuff ? 'regions' : 'masks') || strong ? shapeOf(mark, scene)?.path : undefined;
   if (path) {
-    context.globalAlpha = strength * (isVoid(mark) ? 0.2 : stuff ? 0.45 : 0.3);
+    context.globalAlpha = strength * (isVoid(mark) ? 0.2 : stuff || side < 30 ? 0.45 : 0.3);
     context.fill(path);
     stroke(path);
   }
   if (stuff) return;
-  if (corners && look.shows('rotated')) stroke(pathOf(corners));
+  if (corners && look.shows('rotated')) stroke(pathOf([corners]));
   if (look.shows('boxes') || (strong && !path)) {
-    stroke(pathOf([box[0], box[1], box[2], box[1], box[2], box[3], box[0], box[3]]), crowd);
+    stroke(pathOf([[box[0], box[1], box[2], box[1], box[2], box[3], box[0], box[3]]]), crowd);
   }
   if (look.shows('keypoints')) {
     context.globalAlpha = strength;

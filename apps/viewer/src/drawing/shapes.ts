@@ -1,5 +1,5 @@
 // Outlines along the borders of a mask's pixels, so that they are exact at any zoom.
-import { createRuns, decodeCounts, type Runs, traceBorders } from '@maskline/masks';
+import { createRuns, decodeCounts, type Runs, runsBox, traceBorders } from '@maskline/masks';
 import type { Mark } from '../shared.js';
 import type { Size } from '../size.js';
 import { isVoid, type Look } from './look.js';
@@ -7,12 +7,13 @@ import { isVoid, type Look } from './look.js';
 interface Shape {
   readonly runs: Runs;
   readonly path: Path2D;
+  readonly extent?: Mark['box'];
 }
 
 /** By the mark's box, which its copies share. */
 const shapes = new WeakMap<Mark['box'], Shape>();
 
-export function pathOf(...loops: readonly (readonly number[])[]): Path2D {
+export function pathOf(loops: readonly (readonly number[])[]): Path2D {
   const path = new Path2D();
   for (const loop of loops) {
     path.moveTo(loop[0], loop[1]);
@@ -25,11 +26,15 @@ export function pathOf(...loops: readonly (readonly number[])[]): Path2D {
 export function shapeOf({ box, counts }: Mark, size: Size): Shape | undefined {
   if (counts !== undefined && !shapes.has(box)) {
     const runs = createRuns(decodeCounts(counts), size);
-    const path = new Path2D();
-    for (const loop of traceBorders(runs)) path.addPath(pathOf(loop));
-    shapes.set(box, { runs, path });
+    shapes.set(box, { runs, path: pathOf(traceBorders(runs)), extent: runsBox(runs) });
   }
   return shapes.get(box);
+}
+
+/** Whether its box or its mask reaches into the window. In wrong data, the two lie apart. */
+export function reaches(mark: Mark, size: Size, [left, top, right, bottom]: readonly number[]): boolean {
+  const meets = (box?: Mark['box']) => !!box && box[2] >= left && box[0] <= right && box[3] >= top && box[1] <= bottom;
+  return meets(mark.box) || meets(shapeOf(mark, size)?.extent);
 }
 
 export const areaOf = ({ box }: Mark): number => (box[2] - box[0]) * (box[3] - box[1]);
@@ -63,11 +68,9 @@ export function markAt<Own extends Mark>(
   y: number,
   look: Look,
 ): Own | undefined {
-  const near = marks
-    .filter(({ box }) => x >= box[0] && x <= box[2] && y >= box[1] && y <= box[3])
-    .sort((a, b) => areaOf(a) - areaOf(b));
+  const near = marks.filter((mark) => reaches(mark, size, [x, y, x, y])).sort((a, b) => areaOf(a) - areaOf(b));
   const holds = (mark: Mark): boolean => {
-    const path = shapeOf(mark, size)?.path ?? (mark.corners && pathOf(mark.corners));
+    const path = shapeOf(mark, size)?.path ?? (mark.corners && pathOf([mark.corners]));
     return !path || probe.isPointInPath(path, x, y);
   };
   const things = near.filter(({ stuff }) => !stuff);

@@ -1,15 +1,14 @@
 // A scene that can be zoomed, moved and pointed at. All the stages of a tab share one camera.
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { WHOLE_PICTURE } from '../address.js';
 import { usePage } from '../context.js';
 import { useKeys } from '../keys.js';
 import { clamp } from '../numbers.js';
 import type { Scene } from '../shared.js';
 import { useSize } from '../size.js';
-import { moveCamera, placeScene } from './camera.js';
+import { closeUp, moveCamera, placeScene } from './camera.js';
+import { Canvases } from './canvases.js';
 import { type Look, type ShownMark, useLook } from './look.js';
-import { paintNames } from './names.js';
-import { begin, paintMarks, paintPicture } from './paint.js';
 import { markAt } from './shapes.js';
 import { Tooltip } from './tooltip.js';
 
@@ -40,7 +39,6 @@ export function Stage({ scene, marks, name, leads, tells = leads }: Props) {
   const { state, change } = usePage();
   const look = useLook();
   const element = useRef<HTMLDivElement>(null);
-  const [below, above] = [useRef<HTMLCanvasElement>(null), useRef<HTMLCanvasElement>(null)];
   const frame = useSize(element);
   const at = placeScene(scene, frame, state);
   const drag = useRef<{ from: number[]; moved: boolean }>(undefined);
@@ -50,19 +48,6 @@ export function Stage({ scene, marks, name, leads, tells = leads }: Props) {
   const markUnder = (point: number[]) => markAt(marks, scene, ...inScene(point), look);
   const pointed = pointer && markUnder(pointer);
   const chosen = marks.find(({ key }) => key === state.mark);
-
-  const placed = [at.scale, at.left, at.top, frame];
-  useLayoutEffect(() => {
-    if (!(at.scale > 0)) return;
-    const context = begin(below.current!, at);
-    paintPicture(context, scene, at);
-    paintMarks(context, scene, marks, at, look);
-    if (look.shows('names')) paintNames(context, scene, marks, at, look);
-  }, [scene, marks, look, ...placed]);
-  useLayoutEffect(() => {
-    const strong = [...new Set([pointed, chosen])].filter((mark) => mark !== undefined);
-    if (at.scale > 0) paintMarks(begin(above.current!, at), scene, strong, at, look, true);
-  }, [pointed, chosen, look, ...placed]);
 
   const move = (how: Parameters<typeof moveCamera>[3]) => change(moveCamera(state, scene, frame, how));
   const keys = {
@@ -93,8 +78,9 @@ export function Stage({ scene, marks, name, leads, tells = leads }: Props) {
   }
 
   const corner = chosen && [
-    clamp(at.left + at.scale * chosen.box[2], 0, frame.width),
+    clamp(at.left + at.scale * chosen.box[0], 0, frame.width),
     clamp(at.top + at.scale * chosen.box[1], 0, frame.height),
+    clamp(at.left + at.scale * chosen.box[2], 0, frame.width),
   ];
   return (
     <div
@@ -120,8 +106,7 @@ export function Stage({ scene, marks, name, leads, tells = leads }: Props) {
       onPointerCancel={() => (drag.current = undefined)}
       onPointerLeave={() => setPointer(undefined)}
     >
-      <canvas ref={below} role="img" aria-label={name} />
-      <canvas ref={above} aria-hidden="true" />
+      {at.scale > 0 && <Canvases scene={scene} marks={marks} pointed={pointed} chosen={chosen} at={at} name={name} />}
       {pointed ? (
         <Tooltip
           mark={pointed}
@@ -144,9 +129,7 @@ export function useMarkKeys(scene: Scene | undefined, marks: readonly ShownMark[
     const now = distinct.findIndex(({ key }) => key === state.mark);
     const next = distinct.at((now < 0 ? Math.min(by, 0) : now + by) % distinct.length);
     if (!scene || !next) return;
-    const [left, top, right, bottom] = next.box;
-    const middle = { x: (left + right) / 2 / scene.width, y: (top + bottom) / 2 / scene.height };
-    change({ mark: next.key, ...(state.zoom > 1 && middle) });
+    change({ mark: next.key, ...(state.zoom > 1 && { ...closeUp(next.box, scene), zoom: state.zoom }) });
   }
   useKeys({ '[': () => turn(-1), ']': () => turn(1) });
 }

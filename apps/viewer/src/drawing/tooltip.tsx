@@ -8,21 +8,21 @@ const GAP = 14;
 interface Props {
   readonly mark: ShownMark;
   readonly look: Look;
-  /** In its parent. */
+  /** Left, top and right of what it should not cover, in its parent. */
   readonly at: readonly number[];
   /** The name of the keypoint under the pointer. */
   readonly point?: string;
 }
 
-export function Tooltip({ mark, look, at: [x, y], point }: Props) {
+export function Tooltip({ mark, look, at: [x, y, right = x], point }: Props) {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const { style, offsetWidth, offsetHeight, parentElement } = element.current!;
     const { left, top } = parentElement!.getBoundingClientRect();
-    const beside = (at: number, length: number, room: number) =>
-      `${clamp(at + GAP + length > room ? at - GAP - length : at + GAP, 0, room - length)}px`;
-    style.left = beside(left + x, offsetWidth, innerWidth);
-    style.top = beside(top + y, offsetHeight, innerHeight);
+    const beside = (from: number, to: number, length: number, room: number) =>
+      `${clamp(to + GAP + length > room ? from - GAP - length : to + GAP, 0, room - length)}px`;
+    style.left = beside(left + x, left + right, offsetWidth, innerWidth);
+    style.top = beside(top + y, top + y, offsetHeight, innerHeight);
   });
   const { id, box, score, crowd, stuff, details, alarm, notes = [] } = mark;
   const short = (value: number) => +value.toFixed(1);

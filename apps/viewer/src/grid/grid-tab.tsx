@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import type { Answer } from '../answers.js';
+import type { LastAnswer } from '../answers.js';
 import { usePage } from '../context.js';
 import { useKeys } from '../keys.js';
 import { counted, grouped } from '../numbers.js';
@@ -9,13 +9,19 @@ import type { Listing, Survey } from '../shared.js';
 import { Charts, Findings, Scores } from './summary.js';
 import { Grid, TILE_WIDTHS } from './grid.js';
 
-export function GridTab({ listing: { value, fault }, survey }: { listing: Answer<Listing>; survey?: Survey }) {
+export function GridTab({
+  listing: { value, fault, stale },
+  survey,
+}: {
+  listing: LastAnswer<Listing>;
+  survey?: Survey;
+}) {
   const { about, state, change } = usePage();
   const search = useRef<HTMLInputElement>(null);
   useKeys({ '/': () => search.current!.select() });
   const isFiltered = state.class >= 0 || state.name !== '' || state.finding !== '';
   return (
-    <main class="tab">
+    <main class="tab" aria-busy={stale}>
       <div class="work">
         <div class="toolbar">
           <input

@@ -69,6 +69,7 @@ export function Grid({ images }: { images: readonly number[] }) {
       class="grid"
       role="listbox"
       aria-label="Images"
+      aria-busy={!isLaidOut}
       aria-activedescendant={place >= first && place < end ? `image-${state.image}` : undefined}
       tabIndex={0}
       ref={element}

@@ -2,6 +2,7 @@ import { useMemo } from 'preact/hooks';
 import { WHOLE_PICTURE } from '../address.js';
 import { route, useAnswer } from '../answers.js';
 import { usePage } from '../context.js';
+import { closeUp } from '../drawing/camera.js';
 import { classColor, isVoid } from '../drawing/look.js';
 import { Stage, useMarkKeys } from '../drawing/stage.js';
 import { counted } from '../numbers.js';
@@ -42,9 +43,18 @@ function Contents({ scene }: { scene: SourceScene }) {
       {findings.length > 0 && (
         <section aria-label="Findings">
           <h2>Findings</h2>
-          {findings.map(({ code, message, id }) => (
-            <FaultNote fault={{ code, message: id === undefined ? message : `id ${id}: ${message}` }} mild />
-          ))}
+          {findings.map(({ code, message, id }) => {
+            const mark = marks.find((each) => each.id === id);
+            return (
+              <FaultNote fault={{ code, message }} mild>
+                {mark && (
+                  <button class="link" onClick={() => change({ mark: mark.key, ...closeUp(mark.box, scene) })}>
+                    Show id {id}
+                  </button>
+                )}
+              </FaultNote>
+            );
+          })}
         </section>
       )}
     </>

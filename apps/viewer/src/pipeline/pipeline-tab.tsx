@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
-import { type Answer, route, useAnswer } from '../answers.js';
+import { type LastAnswer, route, useAnswer } from '../answers.js';
 import { usePage } from '../context.js';
 import type { ShownMark } from '../drawing/look.js';
 import { Stage, useMarkKeys } from '../drawing/stage.js';
@@ -59,7 +59,7 @@ function DrawPane({ url, number, chosen, choose, report }: DrawProps) {
 }
 
 /** The image as it went in, with what the chosen draw loses of it in red. */
-function SourcePane({ source, draw }: { source: Answer<SourceScene> & { stale: boolean }; draw?: Draw }) {
+function SourcePane({ source, draw }: { source: LastAnswer<SourceScene>; draw?: Draw }) {
   const { value: scene, fault, stale } = source;
   const { mark } = usePage().state;
   const marks = useMemo(() => {
@@ -86,13 +86,13 @@ function useRun() {
   const { value: command, fault, stale } = useAnswer<string>(route('command', wanted));
   const run = useRef<Run>(undefined);
   if (command && !stale) run.current = wanted;
-  return { run: run.current, command, fault };
+  return { run: run.current, command, fault, stale };
 }
 
 export function PipelineTab({ images }: { images?: readonly number[] }) {
   const { state, change } = usePage();
   const { image, first, view, step } = state;
-  const { run, command, fault } = useRun();
+  const { run, command, fault, stale } = useRun();
   const count = COLUMNS.has(state.draws) ? state.draws : 5;
   const chosen = clamp(Math.round(state.draw), 0, count - 1);
   const side = count > 1 ? SIDE : undefined;
@@ -102,7 +102,7 @@ export function PipelineTab({ images }: { images?: readonly number[] }) {
   const turn = (by: number) => () => change({ draw: clamp(chosen + by, 0, count - 1) });
   useKeys({ d: redraw, ArrowUp: turn(-1), ArrowDown: turn(1) });
   return (
-    <main class="tab with-right">
+    <main class="tab with-right" aria-busy={stale}>
       <aside class="left">
         <Options fault={fault} />
       </aside>
