@@ -1,7 +1,7 @@
 // What `tsc -b` does not notice by itself. It goes by the dates of the sources and of its own record alone.
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { checkout, kernelConfigs, pageFolder, pathsIn } from './workspaces.js';
+import { existsSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkout, kernelConfigs, kernelOutputs, pageFolder, pathsIn } from './workspaces.js';
 
 /**
  * Outside `dist`, so that it is never shipped. Without it, tsc builds the package anew.
@@ -17,9 +17,7 @@ const sourcesOf = (folder) => pathsIn(join(folder, 'src')).filter((path) => /(?<
  * @param {string} folder
  */
 export function removeStaleOutputs(folder) {
-  const kernels = kernelConfigs(folder).map((config) =>
-    join(dirname(config), JSON.parse(readFileSync(config, 'utf8')).options.outFile),
-  );
+  const kernels = kernelConfigs(folder).flatMap(kernelOutputs);
   for (const path of pathsIn(join(folder, 'dist'))) {
     const [output, source] = [join(folder, 'dist', path), join(folder, 'src', path.replace(/\.(js|d\.ts)$/, '.ts'))];
     const holdsKernel = kernels.some((kernel) => kernel.startsWith(output));

@@ -1,7 +1,8 @@
 // Compiles each asconfig.json under assembly/ of the package in the current folder, with one start of the compiler.
+import { readFileSync, writeFileSync } from 'node:fs';
 import { relative } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { kernelConfigs } from './workspaces.js';
+import { kernelConfigs, kernelOutputs } from './workspaces.js';
 
 // The compiler's optimiser is itself WebAssembly. V8 would spend longer on optimising it than it runs.
 setFlagsFromString('--liftoff-only');
@@ -12,5 +13,8 @@ for (const config of kernelConfigs(process.cwd())) {
   if (error) {
     console.error(`${config}: ${error.message}`);
     process.exitCode = 1;
+    continue;
   }
+  const [wasm, module] = kernelOutputs(config);
+  writeFileSync(module, `export default '${readFileSync(wasm, 'base64')}';\n`);
 }

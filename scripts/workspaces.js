@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join, posix } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 export const checkout = fileURLToPath(new URL('..', import.meta.url));
@@ -40,3 +40,12 @@ export const kernelConfigs = (folder) =>
   pathsIn(join(folder, 'assembly'))
     .filter((path) => path.endsWith('asconfig.json'))
     .map((path) => join(folder, 'assembly', path));
+
+/**
+ * A kernel, and the module that holds it as text, for a browser.
+ * @param {string} config
+ */
+export function kernelOutputs(config) {
+  const wasm = join(dirname(config), JSON.parse(readFileSync(config, 'utf8')).options.outFile);
+  return [wasm, wasm.replace(/wasm$/, 'base64.js')];
+}

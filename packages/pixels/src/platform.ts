@@ -56,8 +56,8 @@ export interface Codecs {
   decode(bytes: Uint8Array, header: Header): Promise<Samples>;
   /** As `decode`, for a part of a tiled TIFF, of which only that is read. The header has the part's size. */
   decodeRegion(file: Uint8Array | string, header: Header, part: Box): Promise<Samples>;
-  /** To RGBA. */
-  decodeBmp(bytes: Uint8Array): Samples;
+  /** To RGBA, where `decode` cannot read a BMP. */
+  readonly decodeBmp?: (bytes: Uint8Array) => Samples;
   /** What the parts of a PNG's zlib stream hold, which may be no more than `length` bytes. */
   inflate(parts: readonly Uint8Array[], length: number): Uint8Array;
   encode(picture: RawPicture, encoding: Encoding): Promise<Uint8Array>;

@@ -1,5 +1,5 @@
-import { nodePlatform } from './node/platform.js';
+import { createPlatform } from '#platform';
 import { PixelThread } from './thread.js';
 
-/** The package's only state, and the only place that chooses a platform. Public functions hand its parts down. */
-export const thread = new PixelThread(nodePlatform());
+/** The package's only state, on the platform that `imports` in package.json chooses. Public functions hand its parts down. */
+export const thread = new PixelThread(createPlatform());

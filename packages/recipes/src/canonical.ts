@@ -1,7 +1,7 @@
 // One spelling for settings that give the same batches, so that checkpoints can be compared.
-import { isDeepStrictEqual } from 'node:util';
 import type { Anchors } from '@maskline/anchor-targets';
 import { isMasklineError, type Size, type SizeOption, toSize } from '@maskline/core';
+import { dequal } from 'dequal';
 import { OUTPUT_DEFAULTS } from './common-options.js';
 import { canonicalNormalization, type NormalizationChoice } from './normalization.js';
 
@@ -65,6 +65,6 @@ export function withoutAnchorDefaults<Options extends object>(
     .sort()
     .reduce((kept, key) => {
       const fewer = Object.fromEntries(Object.entries(kept).filter(([other]) => other !== key)) as Options;
-      return isDeepStrictEqual(effectOf(fewer), wanted) ? fewer : kept;
+      return dequal(effectOf(fewer), wanted) ? fewer : kept;
     }, options);
 }

@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import { badOption, type Color } from '@maskline/core';
 import { DETECTRON2, IMAGENET, MINUS_ONE_TO_ONE, normalize, YOLACT, ZERO_TO_ONE } from '@maskline/normalize';
 import type { NormalizeOptions } from '@maskline/normalize';
+import { dequal } from 'dequal';
 import { type Step, step } from './steps/step.js';
 
 const PRESETS = {
@@ -30,7 +30,7 @@ export function canonicalNormalization(choice: NormalizationChoice): Normalizati
   if (typeof choice !== 'object') return choice;
   const levels = inLevels(choice);
   const names = Object.keys(PRESETS) as (keyof typeof PRESETS)[];
-  return names.find((name) => isDeepStrictEqual(inLevels(PRESETS[name]), levels)) ?? levels;
+  return names.find((name) => dequal(inLevels(PRESETS[name]), levels)) ?? levels;
 }
 
 function inLevels({ mean, std, scale, order = 'rgb' }: NormalizeOptions): NormalizeOptions {

@@ -1,6 +1,6 @@
 import { littleEndian, signatureOf } from '../bytes.js';
 import type { AllocatePixels } from '../memory/pixel-pool.js';
-import type { Platform } from '../platform.js';
+import type { Memory, Samples } from '../platform.js';
 import type { Rgb } from './decoded.js';
 import { brokenImage, unsupportedImage } from './image-errors.js';
 import type { Header } from './image-info.js';
@@ -29,7 +29,8 @@ export function readBmpHeader(bytes: Uint8Array): Header {
 }
 
 export function decodeBmp(
-  { codecs, memory }: Pick<Platform, 'codecs' | 'memory'>,
+  toRgba: (bytes: Uint8Array) => Samples,
+  memory: Memory,
   bytes: Uint8Array,
   allocate: AllocatePixels,
 ): Rgb {
@@ -38,7 +39,7 @@ export function decodeBmp(
   if (RUN_LENGTH.includes(littleEndian(bytes, Field.compression, 4)) && end > bytes.length) {
     throw brokenImage('bmp', `it has ${bytes.length} of ${end} bytes`);
   }
-  const { width, height, data: rgba } = codecs.decodeBmp(withMasks(bytes));
+  const { width, height, data: rgba } = toRgba(withMasks(bytes));
   const data = allocate(width * height * 3);
   for (let from = 0, to = 0; to < data.length; from += 4, to += 3) {
     data[to] = rgba[from];

@@ -108,7 +108,7 @@ function decodeStored(
   if (baseline) return baseline;
   if (taken) pool.give(taken);
   approve?.(1);
-  if (header.format === 'bmp') return decodeBmp({ codecs, memory }, bytes, allocate);
+  if (header.format === 'bmp' && codecs.decodeBmp) return decodeBmp(codecs.decodeBmp, memory, bytes, allocate);
   return toRgb({ pool, allocate }, () => codecs.decode(bytes, header), header, picture.whiteLevel);
 }
 

@@ -39,7 +39,7 @@ function inflate(parts: readonly Uint8Array[], length: number): Uint8Array {
   }
 }
 
-export function nodePlatform(): Platform {
+export function createPlatform(): Platform {
   const sharp = sharpLoader();
   return {
     memory: new NodeMemory(),

@@ -19,5 +19,5 @@ export function readJpegHeader(bytes: Uint8Array): Header | undefined {
   };
 }
 
-const isExif = ({ marker, body }: Segment): boolean =>
+export const isExif = ({ marker, body }: Segment): boolean =>
   marker === Marker.exif && signatureOf(body, EXIF_PREFIX.length) === EXIF_PREFIX;

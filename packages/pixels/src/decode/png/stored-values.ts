@@ -35,7 +35,7 @@ const FORMS: Record<number, { channels: number; depths: readonly number[] } | un
 const INTERLACED = [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 const PLAIN = [[0, 0, 1, 1]];
 
-export function readPngValues(codecs: Codecs, bytes: Uint8Array): PngValues {
+export function readPngValues(codecs: Pick<Codecs, 'inflate'>, bytes: Uint8Array): PngValues {
   if (signatureOf(bytes, 8) !== SIGNATURE) throw notPng(bytes);
   const { header, palette, parts } = chunksOf(bytes);
   const [width, height] = [bigEndian(header, 0, 4), bigEndian(header, 4, 4)];

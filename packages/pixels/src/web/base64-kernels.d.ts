@@ -1,0 +1,5 @@
+/** Written beside each kernel by `scripts/compile-kernels.js`. */
+declare module '*.base64.js' {
+  const wasm: string;
+  export default wasm;
+}
