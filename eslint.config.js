@@ -5,7 +5,7 @@ import tseslint from 'typescript-eslint';
 const libraries = ['masks', 'core', 'pixels'];
 const portable = ['masks', 'core'];
 
-/** The Maskline packages that each package may import. Those without `pixels` also run in a browser. */
+/** The Maskline packages that each package may import. */
 const mayImport = {
   masks: [],
   core: ['masks'],
@@ -37,6 +37,9 @@ const mayImport = {
   serve: [...libraries, 'datasets', 'evaluate', 'loader', 'predictions', 'rle-io'],
 };
 
+/** The others run in a browser. `pixels` and `recipes` do too, without their files for Node. */
+const mayUseNode = ['pixels', 'datasets', 'loader', 'recipes', 'serve'];
+
 const onlyPixelsUsesSharp = { regex: '^sharp$', message: 'Only pixels imports sharp.' };
 const onlyPublicNames = { regex: '\\.\\./.*\\b(src|dist)/', message: 'Import other packages by their public name.' };
 
@@ -49,7 +52,7 @@ const importDirections = Object.entries(mayImport).map(([name, allowed]) => {
     },
   ];
   if (name !== 'pixels') patterns.push(onlyPixelsUsesSharp);
-  if (name !== 'pixels' && !allowed.includes('pixels')) {
+  if (!mayUseNode.includes(name)) {
     patterns.push({ regex: '^node:', message: `${name} must run in a browser.` });
   }
   return { files: [`packages/${name}/src/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };

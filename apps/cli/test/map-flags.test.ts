@@ -39,7 +39,9 @@ it("counts a map's classes as regions, tints them, and stripes void", async () =
   await maskline('preview', scene, words('--recipe identity --eval --count 1 --out'), at('sheet.png'));
   const { width, data } = await decode(await readPicture(at('sheet.png')));
   for (const left of [16, 342]) {
-    const redsIn = (y: number) => new Set([10, 11, 12, 13, 14].map((x) => data[3 * ((26 + y) * width + left + x)]));
-    expect([redsIn(25), redsIn(75)]).toEqual([new Set([Math.floor(0.35 * 255)]), new Set([0, 200])]);
+    const greensIn = (y: number) => [10, 11, 12, 13, 14, 15].map((x) => data[3 * ((26 + y) * width + left + x) + 1]);
+    const [tinted, striped] = [greensIn(25), greensIn(75)];
+    expect(new Set(tinted).size).toBe(1);
+    expect([tinted[0] > 50, Math.min(...striped) < 20, Math.max(...striped) > 100]).toEqual([true, true, true]);
   }
 });

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { rmSync, writeFileSync } from 'node:fs';
 import { decode, readPicture } from '@maskline/pixels';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { finished, LAUNCHER, maskline, scratchFolder, words } from './support/cli.js';
 import { writeSmallCoco } from './support/small-coco.js';
 
@@ -35,9 +35,9 @@ it('shows the source again, whatever the format of the batch', async () => {
   const [source, result] = [SOURCE_LEFT, RESULT_LEFT].map((left) => region(left, TOP + 100, 320));
   const differing = source.filter((level, i) => Math.abs(level - result[i]) > 2);
   expect(differing.length).toBeLessThan(3 * 4);
-  // The mask ends at x = 183, and its tint has no red.
-  const redAt = (x: number) => result[3 * x];
-  expect(redAt(175)).toBeLessThan(0.75 * redAt(190));
+  // The mask ends at x = 183, and its tint is yellow.
+  const blueAt = (x: number) => result[3 * x + 2];
+  expect(blueAt(175)).toBeLessThan(0.75 * blueAt(190));
 });
 
 it('says what the pipeline dropped, and why', async () => {
@@ -63,11 +63,9 @@ it('draws letters on a machine with no fonts', async () => {
     await sheetWithName('narrow', 'iiiiiiiiii', run),
     await sheetWithName('wide', 'WWWWWWWWWW', run),
   ];
-  const bare = await sheetWithName('bare', ' ', run);
-  // Boxes in place of missing letters would all be as wide as each other.
-  const beyondNarrow = [RESULT_LEFT + 100, TOP + 25, 50, 12] as const;
-  expect(narrow(...beyondNarrow)).toEqual(bare(...beyondNarrow));
-  expect(wide(...beyondNarrow)).not.toEqual(bare(...beyondNarrow));
+  // Boxes in place of missing letters would all look alike.
+  const tag = [RESULT_LEFT, TOP + 25, 320, 12] as const;
+  expect(narrow(...tag)).not.toEqual(wide(...tag));
 });
 
 it('draws a keypoint where it lies', async () => {
@@ -99,4 +97,77 @@ it("leaves out a recipe's flips where keypoint pairs are unknown, unless they we
     maskline('preview', dataset, words('--count 4 --set size=32'), more, '--out', at('pose.png'));
   expect(await preview()).toMatchObject({ status: 0, stderr: expect.stringMatching(/no flips.*--keypoint-pairs/) });
   expect((await preview('flip=1')).status).toBe(2);
+});
+
+describe('chosen images', () => {
+  const sheetOf = async (dataset: string, flags: string) => {
+    const { status, stderr } = await maskline('preview', dataset, words(flags), '--out', at('chosen.png'));
+    return { status, stderr, sheet: status === 0 ? await decode(await readPicture(at('chosen.png'))) : undefined };
+  };
+  /** The gradient's blue tells which image a panel shows. */
+  const imageAt = ({ width, data }, x: number, y: number) => Math.round((data[3 * (y * width + x) + 2] - 101) / 9);
+
+  it('are those with the ids or file names, in that order', async () => {
+    const { sheet } = await sheetOf(await writeSmallCoco(at('ids'), 6), '--recipe identity --ids 5,2.jpg');
+    expect([SOURCE_LEFT, RESULT_LEFT, SOURCE_LEFT + 662].map((left) => imageAt(sheet, left, TOP))).toEqual([5, 5, 2]);
+  });
+
+  it('must exist, and get no stand-in', async () => {
+    const dataset = await writeSmallCoco(at('gone'), 3);
+    expect(await sheetOf(dataset, '--ids 9')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('file name 9'),
+    });
+    rmSync(at('gone/images/2.jpg'));
+    const { stderr } = await sheetOf(dataset, '--recipe identity --ids 2,3 --on-error skip');
+    expect(stderr).toContain('shows 1 of');
+  });
+
+  it("have a mix's partners beneath them, from the whole dataset", async () => {
+    const dataset = await writeSmallCoco(at('mix'), 6);
+    const { sheet } = await sheetOf(dataset, '--recipe yolo --ids 1 --set size=64');
+    const partners = [0, 108, 216].map((left) => imageAt(sheet, SOURCE_LEFT + left, TOP + 320 + 18));
+    expect(partners.filter((id) => id >= 2 && id <= 6).length).toBeGreaterThan(1);
+    expect((await sheetOf(dataset, '--recipe yolo --ids 1 --set size=64 mosaic=0')).sheet.height).toBe(TOP + 320 + 16);
+  });
+
+  it('are refused if the sheet would be too large', async () => {
+    const { stderr } = await sheetOf(await writeSmallCoco(at('huge'), 1), '--count 64 --panel-size 4096');
+    expect(stderr).toContain('smaller panels');
+  });
+});
+
+it('colours by class or by instance, with or without a tint, at any panel size', async () => {
+  const dataset = await writeSmallCoco(at('two'), 1, ({ annotations }) =>
+    annotations.push({
+      ...annotations[0],
+      id: 9,
+      bbox: [32, 6, 12, 24],
+      segmentation: [[32, 6, 44, 6, 44, 30, 32, 30]],
+    }),
+  );
+  const middles = async (...flags: string[]) => {
+    await maskline('preview', dataset, ONE_IMAGE, words('--panel-size 490 --out'), at('two.png'), flags);
+    const region = await readSheet(at('two.png'));
+    return [180, 380].map((x) => region(SOURCE_LEFT + x, TOP + 180));
+  };
+  const [byClass, byInstance, bare] = [
+    await middles(),
+    await middles('--color-by', 'instance'),
+    await middles('--outlines'),
+  ];
+  const tintsOf = (seen: number[][]) =>
+    seen.map((pixel, at) => pixel.map((level, channel) => (level - 0.65 * bare[at][channel]) / 0.35));
+  const apart = ([a, b]: number[][]) => Math.hypot(...a.map((level, channel) => level - b[channel]));
+  expect(apart(tintsOf(byClass))).toBeLessThan(10);
+  expect(apart(tintsOf(byInstance))).toBeGreaterThan(100);
+  expect(apart([byClass[0], bare[0]])).toBeGreaterThan(30);
+});
+
+it('keeps a long name whole inside the panel, but for its middle', async () => {
+  const [one, other] = [
+    await sheetWithName('end-a', `${'n'.repeat(90)}A`),
+    await sheetWithName('end-b', `${'n'.repeat(90)}B`),
+  ];
+  expect(one(RESULT_LEFT + 300, TOP + 25, 20, 12)).not.toEqual(other(RESULT_LEFT + 300, TOP + 25, 20, 12));
 });

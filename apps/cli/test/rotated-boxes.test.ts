@@ -21,8 +21,8 @@ it('draws them in place of upright ones', async () => {
   expect((await maskline('preview', at('ships'), flags, '--out', at('sheet.png'))).status).toBe(0);
   const { width, data } = await decode(await readPicture(at('sheet.png')));
   for (const left of [16, 342]) {
-    const redAt = (x: number, y: number) => data[3 * ((26 + y) * width + left + x)];
-    expect([redAt(125, 175) > 128, redAt(100, 250)]).toEqual([true, 0]);
+    const blueAt = (x: number, y: number) => data[3 * ((26 + y) * width + left + x) + 2];
+    expect([blueAt(125, 175) > 128, blueAt(100, 250)]).toEqual([true, 0]);
   }
 });
 

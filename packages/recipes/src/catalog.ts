@@ -4,17 +4,17 @@ import { RECIPE_NAMES, type RecipeName } from './names.js';
 
 /** Spelled out, so that a bundler finds them. */
 const MODULES: Record<RecipeName, () => Promise<unknown>> = {
-  'identity': () => import('./identity.js'),
+  identity: () => import('./identity.js'),
   'mask-rcnn': () => import('./mask-rcnn.js'),
-  'lsj': () => import('./lsj.js'),
-  'yolact': () => import('./yolact.js'),
-  'retinanet': () => import('./retinanet.js'),
+  lsj: () => import('./lsj.js'),
+  yolact: () => import('./yolact.js'),
+  retinanet: () => import('./retinanet.js'),
   'multi-crop': () => import('./multi-crop.js'),
-  'ssd': () => import('./ssd.js'),
-  'detr': () => import('./detr.js'),
-  'yolo': () => import('./yolo.js'),
+  ssd: () => import('./ssd.js'),
+  detr: () => import('./detr.js'),
+  yolo: () => import('./yolo.js'),
   'rt-detr': () => import('./rt-detr.js'),
-  'semantic': () => import('./semantic.js'),
+  semantic: () => import('./semantic.js'),
 };
 
 /** The module of a built-in recipe, to give `createLoader` as its `pipeline`. */

@@ -1,3 +1,3 @@
 export type { Reword } from './reword.js';
 export { serve } from './serve.js';
-export type { Resolvers } from './session.js';
+export type { DrawRequest, Resolvers } from './session.js';

@@ -1,11 +1,12 @@
-import { type Dataset, fillMask, type Sample } from '@maskline/core';
+import { type Category, type Dataset, fillMask, type Sample } from '@maskline/core';
 import { infoOf } from '@maskline/core/engine';
 import { rotatedBoxOf, withoutVoid } from '@maskline/core/plugin';
 import { toBitmap } from '@maskline/masks';
 import { render } from '@maskline/pixels';
 import { aboutDataset, type OpenPath, type Step, takeStep } from './described-dataset.js';
 import { type ScoreRequest, scoreResults } from './score-results.js';
-import type { Reply } from './session.js';
+import { readSentBatch, type SentBatch } from './sent-batch.js';
+import type { DrawRequest, Reply, Resolvers } from './session.js';
 
 /** Python gives each dataset a key. `forget` has the keys of those that it has let go of. */
 export type InspectRequest = { readonly key: number; readonly forget: readonly number[] } & (
@@ -13,15 +14,24 @@ export type InspectRequest = { readonly key: number; readonly forget: readonly n
   | { readonly ask: 'counts' }
   | ({ readonly ask: 'evaluate' } & ScoreRequest)
   | { readonly ask: 'record' | 'image' | 'masks'; readonly index: number }
+  | { readonly ask: 'show'; readonly index: number; readonly look: DrawRequest['look'] }
+  | ({
+      readonly ask: 'showBatch';
+      readonly categories: readonly Category[];
+      readonly look: DrawRequest['look'];
+    } & SentBatch)
 );
 
 /** Answers Python's questions about datasets, and holds them open in between. */
 export class Inspector {
   private readonly held = new Map<number, Dataset>();
 
-  constructor(private readonly openPath: OpenPath) {}
+  constructor(
+    private readonly openPath: OpenPath,
+    private readonly draw: Resolvers['draw'],
+  ) {}
 
-  async answer(request: InspectRequest): Promise<Reply> {
+  async answer(request: InspectRequest, payload: Uint8Array): Promise<Reply> {
     const { held } = this;
     for (const key of request.forget) held.delete(key);
     if (request.ask === 'hold') {
@@ -30,17 +40,24 @@ export class Inspector {
       held.set(request.key, dataset);
       return { header: aboutDataset(dataset) };
     }
+    if (request.ask === 'showBatch') return this.picture({ ...request, subject: readSentBatch(request, payload) });
     const dataset = held.get(request.key)!;
     if (request.ask === 'counts') return { header: infoOf(dataset)!.classCounts() };
     if (request.ask === 'evaluate') return { header: await scoreResults(dataset, request) };
     const sample = withoutVoid(await dataset.get(request.index));
     if (request.ask === 'record') return { header: recordOf(sample) };
+    if (request.ask === 'show') return this.picture({ ...request, subject: sample, categories: dataset.categories });
     const { width, height, instances } = sample;
     if (request.ask === 'image') return bytesReply([height, width, 3], [(await render(sample)).data]);
     const bitmaps = instances.map(({ mask }) =>
       mask ? toBitmap(fillMask(mask, sample)) : new Uint8Array(width * height),
     );
     return bytesReply([instances.length, height, width], bitmaps);
+  }
+
+  private async picture(request: DrawRequest): Promise<Reply> {
+    const png = await this.draw(request);
+    return bytesReply([png.length], [png]);
   }
 }
 

@@ -29,7 +29,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
   const send = openSender(descriptor);
   const ending = new AbortController();
   const openPath: OpenPath = (path, options) => resolvers.resolveDataset(path, options);
-  const inspector = new Inspector(openPath);
+  const inspector = new Inspector(openPath, resolvers.draw);
   let session: Session | undefined;
   let hasDataset = false;
   let wording: Wording | undefined;
@@ -37,7 +37,7 @@ export function serve(descriptor: number, resolvers: Resolvers, reword: Reword, 
   async function answer(request: Request, payload: Uint8Array): Promise<Reply> {
     if (request.type === 'inspect') {
       hasDataset = true;
-      return inspector.answer(request.body);
+      return inspector.answer(request.body, payload);
     }
     if (request.type === 'mergeTiles') {
       const { results, minAgreement } = request.body;

@@ -1,4 +1,5 @@
 import { type Dataset, MasklineError, type PipelineData, tensorsOf } from '@maskline/core';
+import type { BatchData, Category, Sample } from '@maskline/core';
 import { type CompactBatch, NAMED_KEYS } from '@maskline/core/engine';
 import type { Checkpoint, LoaderOptions } from '@maskline/loader';
 import { createLoaderFor, type FileBatch, type ServingLoader, type SharedFile } from '@maskline/loader/engine';
@@ -6,10 +7,19 @@ import { aboutDataset } from './described-dataset.js';
 import type { Wording } from './reword.js';
 import { loadSystemMemory } from './system-memory.js';
 
+export interface DrawRequest {
+  readonly subject: Sample | BatchData;
+  readonly categories: readonly Category[];
+  /** The user's options, unchecked. */
+  readonly look: Readonly<Record<string, unknown>>;
+}
+
 /** How the program that serves finds what a request names. */
 export interface Resolvers {
   resolveDataset(source: string | object | undefined, options: object): Promise<Dataset>;
   resolvePipeline(choice: Pick<OpenRequest, 'recipe' | 'pipeline'>): URL | PipelineData;
+  /** The PNG that `show()` displays. */
+  readonly draw: (request: DrawRequest) => Promise<Uint8Array>;
 }
 
 export interface OpenRequest {

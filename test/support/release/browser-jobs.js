@@ -28,7 +28,9 @@ export const jobs = {
 
   async augment({ file }) {
     const steps = [seeded(3), hue(), medianBlur({ probability: 1 }), perspective({ probability: 1 })];
-    const { images } = await firstValueFrom(of(await sampleFromBytes(bytesOf(file))).pipe(...steps, collate({ batchSize: 1 })));
+    const { images } = await firstValueFrom(
+      of(await sampleFromBytes(bytesOf(file))).pipe(...steps, collate({ batchSize: 1 })),
+    );
     return digest(images.data);
   },
 
@@ -50,15 +52,21 @@ export const jobs = {
     }
   },
 
+  async levels({ file }) {
+    return [...(await decode(await readPicture(bytesOf(file)))).data];
+  },
+
   async pngValues({ file }) {
     return digest((await decodePngValues(bytesOf(file))).data);
   },
 
   async roundTrips({ file }) {
     const raw = { kind: 'raw', ...(await decode(await readPicture(bytesOf(file)))) };
-    const distance = ({ data }) => data.reduce((sum, level, at) => sum + Math.abs(level - raw.data[at]), 0) / data.length;
+    const distance = ({ data }) =>
+      data.reduce((sum, level, at) => sum + Math.abs(level - raw.data[at]), 0) / data.length;
     const written = async (options) => decode(await readPicture(await encodeImage(raw, options)));
-    const overlaySvg = '<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"><rect width="1" height="1" fill="#010203"/></svg>';
+    const overlaySvg =
+      '<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"><rect width="1" height="1" fill="#010203"/></svg>';
     return {
       png: distance(await written({ format: 'png' })),
       corner: [...(await written({ format: 'png', overlaySvg })).data.subarray(0, 3)],

@@ -1,44 +1,68 @@
+import { MasklineError, MAX_PIXELS } from '@maskline/core';
 import { encodeImage } from '@maskline/pixels';
-import { svgText } from './svg.js';
-import { type Tile, TILE_SIDE } from './tile.js';
+import type { Panel } from './panel.js';
+import { fitText, svgText } from './svg.js';
 
-export interface CaptionedTile extends Tile {
-  readonly caption: string;
+/** Panels that belong side by side, and smaller ones for a row beneath them. */
+export interface Group {
+  readonly panels: readonly Panel[];
+  readonly partners?: readonly Panel[];
 }
 
-/** An image of the dataset, and what the pipeline made of it. */
-export type Pair = readonly [source: CaptionedTile, result: CaptionedTile];
-
-const PAIRS_IN_A_ROW = 2;
+/** As many groups as fit in this share a row. */
+const ROW_WIDTH = 1400;
 const CAPTION_HEIGHT = 18;
-const GAP_IN_PAIR = 6;
+const GAP = 6;
 const MARGIN = 16;
 const BACKGROUND_LEVEL = 32;
 
-const PAIR_WIDTH = 2 * TILE_SIDE + GAP_IN_PAIR + MARGIN;
-const PAIR_HEIGHT = CAPTION_HEIGHT + TILE_SIDE + MARGIN / 2;
+const PARTNERS_UNDER_A_PANEL = 3;
 
-/** Lays the pairs out as a PNG. */
-export function drawSheet(pairs: readonly Pair[]): Promise<Uint8Array> {
-  const width = MARGIN + Math.min(pairs.length, PAIRS_IN_A_ROW) * PAIR_WIDTH;
-  const height = MARGIN + Math.ceil(pairs.length / PAIRS_IN_A_ROW) * PAIR_HEIGHT;
+export const partnerSize = (panelSize: number): number => Math.floor((panelSize + GAP) / PARTNERS_UNDER_A_PANEL) - GAP;
+
+/** Before anything is drawn. Partners take less than a third panel would. */
+export function expectSheetFits(panels: number, panelSize: number): void {
+  if (1.5 * panels * panelSize ** 2 <= MAX_PIXELS / 2) return;
+  const reason = `${panels} panels of ${panelSize} pixels make too large a picture; ask for fewer images, or smaller panels`;
+  throw new MasklineError('TOO_MANY_PIXELS', reason, { stage: 'preview', kind: 'usage' });
+}
+
+/** Lays the groups out as a PNG. */
+export function drawSheet(groups: readonly Group[], panelSize: number): Promise<Uint8Array> {
+  const groupWidth = groups[0].panels.length * (panelSize + GAP) - GAP + MARGIN;
+  const columns = Math.min(Math.max(Math.floor(ROW_WIDTH / groupWidth), 1), groups.length);
+  const placed: { panel: Panel; left: number; top: number; side: number }[] = [];
+  /** Gives the bottom. */
+  const placeRows = (panels: readonly Panel[], left: number, start: number, side: number, inRow: number): number => {
+    let bottom = start;
+    for (let first = 0; first < panels.length; first += inRow) {
+      const [row, top] = [panels.slice(first, first + inRow), bottom + CAPTION_HEIGHT];
+      placed.push(...row.map((panel, column) => ({ panel, left: left + column * (side + GAP), top, side })));
+      bottom = top + Math.max(...row.map(({ picture }) => picture.height));
+    }
+    return bottom;
+  };
+  let height = MARGIN / 2;
+  for (let first = 0; first < groups.length; first += columns) {
+    const bottoms = groups.slice(first, first + columns).map(({ panels, partners = [] }, column) => {
+      const left = MARGIN + column * groupWidth;
+      const below = placeRows(panels, left, height, panelSize, panels.length);
+      return placeRows(partners, left, below, partnerSize(panelSize), panels.length * PARTNERS_UNDER_A_PANEL);
+    });
+    height = Math.max(...bottoms) + MARGIN;
+  }
+
+  const width = MARGIN + columns * groupWidth;
   const data = new Uint8Array(width * height * 3).fill(BACKGROUND_LEVEL);
-  const overlays = pairs.flatMap((pair, index) =>
-    pair.map(({ picture, marks, caption }, side) => {
-      const left = MARGIN + (index % PAIRS_IN_A_ROW) * PAIR_WIDTH + side * (TILE_SIDE + GAP_IN_PAIR);
-      const top = MARGIN / 2 + Math.floor(index / PAIRS_IN_A_ROW) * PAIR_HEIGHT + CAPTION_HEIGHT;
-      const rowBytes = 3 * picture.width;
-      for (let y = 0; y < picture.height; y++) {
-        data.set(picture.data.subarray(y * rowBytes, (y + 1) * rowBytes), 3 * ((top + y) * width + left));
-      }
-      const heading = svgText(caption, 0, CAPTION_HEIGHT - 5, '#ddd');
-      return viewport(left, top - CAPTION_HEIGHT, CAPTION_HEIGHT, heading) + viewport(left, top, TILE_SIDE, marks);
-    }),
-  );
+  const overlays = placed.map(({ panel: { picture, marks, caption }, left, top, side }) => {
+    const rowBytes = 3 * picture.width;
+    for (let y = 0; y < picture.height; y++) {
+      data.set(picture.data.subarray(y * rowBytes, (y + 1) * rowBytes), 3 * ((top + y) * width + left));
+    }
+    // An inner picture cuts off what would run past the panel.
+    const labels = `<svg x="${left}" y="${top}" width="${picture.width}" height="${picture.height}">${marks}</svg>`;
+    return svgText(fitText(caption, side), left, top - 5, '#ddd') + labels;
+  });
   const overlaySvg = `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${overlays.join('')}</svg>`;
   return encodeImage({ kind: 'raw', width, height, data }, { format: 'png', overlaySvg });
 }
-
-/** Cuts off what would run into the next tile. */
-const viewport = (x: number, y: number, height: number, content: string): string =>
-  `<svg x="${x}" y="${y}" width="${TILE_SIDE}" height="${height}">${content}</svg>`;

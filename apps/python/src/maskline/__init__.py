@@ -7,6 +7,7 @@ from ._dataset_record import Record
 from ._errors import MasklineError
 from ._loader import Loader
 from ._models import disable_resize
+from ._picture import Picture
 from ._results import CocoResults
 
 __all__ = [
@@ -16,6 +17,7 @@ __all__ = [
     "Dataset",
     "Loader",
     "MasklineError",
+    "Picture",
     "Record",
     "concat",
     "disable_resize",

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 from ._batch_data import BatchData, BatchFormat, Id, Labels
+from ._picture import ColorBy, Picture, look_of, show_batch
 
 if TYPE_CHECKING:
     import torch
@@ -27,6 +28,10 @@ class Batch(BatchData):
     def __repr__(self) -> str:
         shape, count = list(self.images.shape), len(self.annotation_ids)
         return f"Batch(epoch={self.epoch}, step={self.step}, images={shape}, instances={count})"
+
+    def show(self, *, panel_size: int = 320, color_by: ColorBy = "class", outlines: bool = False) -> Picture:
+        """Draws the tensors as they are now, as `maskline preview` does, and displays that in a notebook."""
+        return show_batch(self, look_of(panel_size, color_by, outlines))
 
     def to(self, device: str | torch.device, *, non_blocking: bool = False) -> Batch:
         """This batch with torch tensors on a device. `sizes` and the four tensors after it stay on the CPU."""

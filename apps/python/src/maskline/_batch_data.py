@@ -90,6 +90,8 @@ class BatchData:
     """[N,5] in canvas pixels: centre x and y, long side, short side, and the angle in radians, in [-pi/2, pi/2)."""
     tile_windows: Array | None = None
     """[B,4], if the batch has a tile: x1, y1, x2, y2 of each image's window, in source pixels. Always on the CPU."""
+    # For the names and skeletons that `show` draws.
+    _categories: Sequence[dict[str, Any]] = ()
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Pickles from 0.1.0 lack these.

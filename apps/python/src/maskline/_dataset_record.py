@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ._batch_data import Id
 from ._inspector import Plan
+from ._picture import ColorBy, Picture, look_of, shown
 
 
 class Record:
@@ -54,6 +55,10 @@ class Record:
     def masks(self) -> NDArray[np.uint8]:
         """[N,H,W] of 0 and 1, filled when it is first read. An instance without a mask is all 0."""
         return self._plan.ask("masks", index=self._index)[1]["bytes"]
+
+    def show(self, *, panel_size: int = 640, color_by: ColorBy = "class", outlines: bool = False) -> Picture:
+        """Draws the image with its labels, as `maskline preview` does, and displays it in a notebook."""
+        return shown(self._plan.ask("show", index=self._index, look=look_of(panel_size, color_by, outlines))[1])
 
     def __getitem__(self, name: str) -> Any:
         if name not in ("image", "masks") and name not in vars(self):

@@ -24,7 +24,7 @@ class Delivery:
     labels: list[int]
     tensors: Arrays | Upload
 
-    def to_batch(self, category_ids: Sequence[Id]) -> Batch:
+    def to_batch(self, categories: Sequence[dict[str, Any]], category_ids: Sequence[Id]) -> Batch:
         header = self.header
         tensors: dict[str, Any]
         batch_format = _read_format(header["format"])
@@ -50,6 +50,7 @@ class Delivery:
             _is_stuff=self.is_stuff,
             _label_list=self.labels,
             _category_ids=category_ids,
+            _categories=categories,
         )
 
 

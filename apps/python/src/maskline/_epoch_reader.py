@@ -209,7 +209,7 @@ class EpochReader:
 
     def _take_next(self) -> Batch:
         delivery = self._wait_for_next()
-        batch = delivery.to_batch(self._category_ids)
+        batch = delivery.to_batch(self.categories, self._category_ids)
         header = delivery.header
         self._ahead = self._read_ahead() if header["mayReadAhead"] else None
         self._checkpoint, self._stats, self._epoch = header["checkpoint"], header["stats"], header["nextEpoch"]

@@ -14,6 +14,8 @@ import weakref
 from collections import deque
 from typing import Any
 
+from numpy.typing import NDArray
+
 from ._connection import Connection
 from ._errors import MasklineError
 from ._spool import Spool
@@ -77,10 +79,10 @@ class Inspector:
         weakref.finalize(self, ended.set)
         threading.Thread(target=_close_when_idle, args=(weakref.ref(self), ended), daemon=True).start()
 
-    def ask(self, body: dict[str, Any]) -> tuple[dict[str, Any], Arrays]:
+    def ask(self, body: dict[str, Any], payload: NDArray[Any] | None = None) -> tuple[dict[str, Any], Arrays]:
         forget = [self.forgotten.popleft() for _ in range(len(self.forgotten))]
         try:
-            return self.connection.submit("inspect", {**body, "forget": forget}, lambda *reply: reply).result()
+            return self.connection.submit("inspect", {**body, "forget": forget}, lambda *reply: reply, payload).result()
         except BaseException as error:
             # After Ctrl-C it may be busy for long with an answer that nobody wants.
             if not isinstance(error, MasklineError) or error.code == "NODE_DIED":
@@ -122,6 +124,11 @@ class Shared:
             inspector = self._current() if self._current else None
             if inspector:
                 inspector.connection.close()
+
+
+def ask_without_dataset(body: dict[str, Any], payload: NDArray[Any]) -> tuple[dict[str, Any], Arrays]:
+    with _shared.lock:
+        return _shared.inspector().ask(body, payload)
 
 
 def release_memory() -> None:

@@ -12,6 +12,7 @@ export { expectNotNormalized, keepThings, placeOf, withoutVoid } from '../sample
 export { expectWithinPixelLimit, MAX_DESCRIBED_PIXELS, MAX_PIXELS } from '../size-limits.js';
 export { count, warn } from '../tally.js';
 export { isWarped } from '../warp-labels.js';
+export { xyxyAt } from './box-formats.js';
 export { closest } from './closest.js';
 export { antialiasOf } from './antialias.js';
 export { toFlag, toId, toNumber } from './file-values.js';

@@ -28,17 +28,31 @@ export async function decodeInBrowser(
   bytes: Uint8Array,
   { format, bitDepth, cmyk }: Header,
 ): Promise<Samples> {
-  // A canvas has only 8 bits.
+  // The browser gives only 8 bits.
   if (bitDepth === 16) return sixteenBitRgb(readPngValues(codecs, bytes));
-  const { width, height, data: rgba } = await withBitmap(bytes, format, opaquePixels);
+  const frame = await withBitmap(bytes, format, (bitmap) => new VideoFrame(bitmap, { timestamp: 0 }));
+  try {
+    return await samplesOf(frame, cmyk);
+  } finally {
+    frame.close();
+  }
+}
+
+/** A frame gives its values as they are, where a canvas would lose the colour under transparent parts. */
+async function samplesOf(frame: VideoFrame, cmyk: boolean): Promise<Samples> {
+  const { displayWidth: width, displayHeight: height, format } = frame;
+  const red = format?.indexOf('R') ?? -1;
+  if (red < 0) throw unsupportedImage(`an image that this browser holds as ${format}`, undefined, 'a baseline JPEG');
+  const pixels = new Uint8Array(frame.allocationSize());
+  await frame.copyTo(pixels);
   const channels = cmyk ? 4 : 3;
   const data = new Uint8Array(width * height * channels);
   // The browser has already made RGB of CMYK. Inks without black give that RGB back.
   const inverted = cmyk ? 255 : 0;
-  for (let from = 0, to = 0; from < rgba.length; from += 4, to += channels) {
-    data[to] = rgba[from] ^ inverted;
-    data[to + 1] = rgba[from + 1] ^ inverted;
-    data[to + 2] = rgba[from + 2] ^ inverted;
+  for (let from = 0, to = 0; to < data.length; from += 4, to += channels) {
+    data[to] = pixels[from + red] ^ inverted;
+    data[to + 1] = pixels[from + 1] ^ inverted;
+    data[to + 2] = pixels[from + 2 - red] ^ inverted;
   }
   return { width, height, channels, data };
 }
@@ -56,16 +70,6 @@ async function withBitmap<T>(bytes: Uint8Array, format: ImageFormat, use: (bitma
   } finally {
     bitmap.close();
   }
-}
-
-function opaquePixels(bitmap: ImageBitmap): ImageData {
-  const { width, height } = bitmap;
-  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true })!;
-  // Drawn as it is, the bitmap would lose the colour under its transparent parts.
-  const frame = new VideoFrame(bitmap, { timestamp: 0, alpha: 'discard' });
-  context.drawImage(frame, 0, 0);
-  frame.close();
-  return context.getImageData(0, 0, width, height);
 }
 
 function sixteenBitRgb({ width, height, channels, data }: PngValues): Samples {

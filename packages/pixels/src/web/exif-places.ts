@@ -17,7 +17,7 @@ function bodiesOf(bytes: Uint8Array, format: ImageFormat): Uint8Array[] {
   const isPng = format === 'png';
   const bodies: Uint8Array[] = [];
   // Both have chunks that start with a type and a length, in either order. PNG adds a checksum, and WebP pads to even.
-  for (let at = isPng ? 8 : 12; at + 8 <= bytes.length; ) {
+  for (let at = isPng ? 8 : 12; at + 8 <= bytes.length;) {
     const length = isPng ? bigEndian(bytes, at, 4) : littleEndian(bytes, at + 4, 4);
     const type = signatureOf(bytes.subarray(isPng ? at + 4 : at), 4);
     if (type === (isPng ? 'eXIf' : 'EXIF')) bodies.push(bytes.subarray(at + 8, at + 8 + length));
