@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { applyTransform, createSample, seeded, type Transform } from '@maskline/core';
 import { perspective } from '@maskline/perspective';
 import * as pixels from '@maskline/photometric';
-import { readPicture, render } from '@maskline/pixels';
+import { readPicture, render, renderInto } from '@maskline/pixels';
 import { pipe } from 'rxjs';
 import { jobFromArguments } from '../job.js';
 import type { SingleTransform } from '../workloads.js';
@@ -34,11 +34,14 @@ const { data, seconds } = jobFromArguments();
 const images = join(data, 'coco/images');
 const file = await readPicture(join(images, readdirSync(images).sort()[0]));
 const sample = createSample({ picture: await render(createSample({ picture: file })) });
+// Reused, as a batch's memory is, and as malloc does for the peer.
+const { width, height } = sample;
+const target = { data: new Uint8Array(3 * width * height), width, height, layout: 'hwc' } as const;
 let seed = 0;
 
 async function step(name: string): Promise<number> {
   const [changed] = await applyTransform(pipe(seeded(seed++), TRANSFORMS[name as SingleTransform]), sample);
-  await render(changed);
+  await renderInto(changed, target);
   return 1;
 }
 

@@ -44,7 +44,7 @@ const OTHER_VALUES = {
   ...{ size: 64, maxSize: 900, count: 3, resize: 300, fill: [1, 2, 3], range: [0.5, 1], sizeBeforeCrop: [400, 500] },
   ...{ cropSides: [300, 600], targets: 'torchvision', normalize: 'detectron2', stride: 2, canvas: 2048, layout: 'hwc' },
   ...{ masks: 'bits', maskStride: 2, boxes: 'xywh', labels: 'id', crowds: 'drop', partners: 'recent', plainFrom: 3 },
-  copyPasteMode: 'flip',
+  ...{ copyPasteMode: 'flip', ignoreLabel: 255 },
 };
 
 describe.each(RECIPE_NAMES)('%s', (recipe) => {

@@ -1,5 +1,5 @@
 import type { Box, BoxFormat, Size } from '@maskline/core';
-import { boxArea, clipBox, moveBox } from '@maskline/core/plugin';
+import { boxArea, clipBox, moveBox, xyxyAt } from '@maskline/core/plugin';
 import { type Runs, runsBox } from '@maskline/masks';
 import { countScores, expectFinite, expectRows, type Frame, type Prediction } from './predictions.js';
 
@@ -9,14 +9,7 @@ export function readBoxes({ boxes, scores, labels }: Prediction, format: BoxForm
   expectRows('labels', labels, count, 1);
   expectRows('boxes', boxes, count, 4);
   expectFinite('boxes', boxes);
-  const scale = format.startsWith('relative-') ? [size.width, size.height] : [1, 1];
-  return Array.from(scores, (_, index): Box => {
-    const [a, b, c, d] = [0, 1, 2, 3].map((part) => boxes[4 * index + part] * scale[part % 2]);
-    const [width, height] = format.endsWith('xyxy') ? [c - a, d - b] : [c, d];
-    const [x, y] = format.endsWith('cxcywh') ? [a - width / 2, b - height / 2] : [a, b];
-    // An inside-out box, as untrained models give, covers nothing.
-    return [x, y, x + Math.max(width, 0), y + Math.max(height, 0)];
-  });
+  return Array.from(scores, (_, index) => xyxyAt(boxes, index, format, size));
 }
 
 /** Nothing for a box with no area on the image: a turn would give a line one again. */

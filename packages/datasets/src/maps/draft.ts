@@ -1,9 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { Id } from '@maskline/core';
+import type { Labelling } from '../categories.js';
 import { sharedDoubles } from '../store/columns.js';
-import type { Draft } from '../store/draft.js';
 import { HeapWriter } from '../store/heap.js';
-import type { Joined } from '../store/join.js';
 import type { ClassKey, MapIndex, MapRecord } from './reader.js';
 
 /** What a reader collects of the PNGs that hold its masks. Their pixels are read with each sample, and never kept. */
@@ -25,7 +24,10 @@ export class MapDraft {
   }
 
   /** The index's part, and what the fingerprint takes of it. */
-  finish({ images }: Draft, { categories, labelOf }: Joined): { maps: MapIndex; hashed: object } {
+  finish(
+    { images }: { readonly images: readonly { readonly id: Id }[] },
+    { categories, labelOf }: Labelling,
+  ): { maps: MapIndex; hashed: object } {
     const addresses = sharedDoubles(images.length);
     images.forEach(({ id }, position) => (addresses[position] = this.addresses.get(String(id)) ?? -1));
     const labels = new Map([...labelOf].map(([{ id }, label]) => [id, label]));

@@ -9,7 +9,8 @@ import { exifPlaces } from './exif-places.js';
 /** Offsets in a PNG. */
 const Field = { width: 16, height: 20, depth: 24 };
 
-export const refuseTiff = (): Promise<never> => Promise.reject(unsupportedImage('a TIFF in a browser', undefined, 'PNG'));
+export const refuseTiff = (): Promise<never> =>
+  Promise.reject(unsupportedImage('a TIFF in a browser', undefined, 'PNG'));
 
 export async function readHeaderInBrowser(bytes: Uint8Array | string, format: ImageFormat): Promise<Header> {
   if (format === 'tiff' || typeof bytes === 'string') return refuseTiff();
