@@ -69,7 +69,7 @@ export default tseslint.config(
   {
     files: ['packages/*/src/**/*.ts', 'apps/cli/src/**/*.ts'],
     extends: [tseslint.configs.recommendedTypeChecked],
-    languageOptions: { parserOptions: { project, tsconfigRootDir: import.meta.dirname } },
+    languageOptions: { parserOptions: { project, tsconfigRootDir: import.meta.dirname, jsDocParsingMode: 'none' } },
     rules: {
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/consistent-type-imports': 'error',

@@ -1,9 +1,30 @@
-// Preloaded into compilers and tests. Their threads live for seconds, and Node 20 would spend a third of their CPU time
-// on optimising code that is about to stop running. Code that stays hot is still optimised, a little later.
-// NODE_OPTIONS does not take this flag. CommonJS, because loading an ES module would start libuv's thread pool.
+// Preloaded into compilers and tests, whose threads live for seconds. NODE_OPTIONS does not take V8's flags.
+// CommonJS, because loading an ES module would start libuv's thread pool.
 /* eslint-disable @typescript-eslint/no-require-imports */
 
-// Later versions have no such flag, and gain nothing from its successors.
-if (process.versions.node.startsWith('20.') && require('node:worker_threads').isMainThread) {
-  require('node:v8').setFlagsFromString('--interrupt-budget=500000');
+const V8_FLAGS = [
+  // A third of the CPU time would go on optimising code that is about to stop running. Hot code is optimised later.
+  '--interrupt-budget=500000',
+  // Most of what a start allocates stays, so small and frequent collections find little.
+  '--semi-space-growth-factor=16',
+  // The other cores are busy too.
+  '--no-parallel-scavenge',
+];
+
+/** Node 20 takes four trips through the thread pool for each ES module, which is a quarter of the app's start. */
+function readModulesAtOnce() {
+  const { promises, readFileSync } = require('node:fs');
+  const { readFile } = promises;
+  /** @type {(path: any, options: any) => Promise<any>} */
+  const read = async (path, options) =>
+    path instanceof URL && options === undefined && /\.m?js$/.test(path.pathname)
+      ? readFileSync(path)
+      : readFile(path, options);
+  promises.readFile = read;
+}
+
+// Later versions have no such budget, and gain nothing from its successors.
+if (process.versions.node.startsWith('20.')) {
+  readModulesAtOnce();
+  if (require('node:worker_threads').isMainThread) require('node:v8').setFlagsFromString(V8_FLAGS.join(' '));
 }

@@ -1,10 +1,11 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { encodeImage, render, sampleFromBytes } from '@maskline/pixels';
 import ts from 'typescript';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { venvPython } from '../scripts/python-env.js';
 import { checkout } from '../scripts/workspaces.js';
+import { SHORT_RUNS } from './support/python.js';
 import { npxMaskline, run, runWith } from './support/release/commands.js';
 import { type CodeBlock, codeBlocks, commandsOf, fileNamedBy } from './support/release/markdown.js';
 import { projectWith, scratchFolder, sourceFiles, tarballsOf } from './support/release/projects.js';
@@ -77,7 +78,8 @@ async function runBlock(folder: string, block: CodeBlock): Promise<void> {
     for (const line of masklineCommands(block)) await runWith({ npm_config_offline: 'true' }, folder, 'sh', '-c', line);
   } else if (block.language === 'python') {
     writeFileSync(join(folder, name), block.code);
-    await runWith({ PYTHONPATH: join(checkout, 'apps/python/src') }, folder, venvPython(), name);
+    const PYTHONPATH = [join(checkout, 'apps/python/src'), SHORT_RUNS].join(delimiter);
+    await runWith({ PYTHONPATH }, folder, venvPython(), name);
   } else {
     // A file that the page calls JavaScript must run as it is written.
     const script = name.replace(/ts$/, 'js');

@@ -1,6 +1,9 @@
+import gc
 import json
 import os
+import runpy
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -8,10 +11,21 @@ import pytest
 from maskline._ranks import RANK_VARIABLES, SIZE_VARIABLES
 from PIL import Image, ImageDraw
 from pycocotools import mask as coco_mask
-from support import BIG_ID, CATEGORY_IDS, EMPTY_IMAGE, digest, is_shared, open_loader
+from support import BIG_ID, CATEGORY_IDS, CHECKOUT, EMPTY_IMAGE, digest, is_shared, open_loader
+from warm_python import WarmPython
 
 SIZES = [(160, 120), (120, 160), (150, 100), (141, 133)]
 COLORS = [(220, 40, 40), (40, 200, 60), (50, 70, 230)]
+SHORT_RUNS = CHECKOUT / "scripts/short-runs"
+
+runpy.run_path(SHORT_RUNS / "sitecustomize.py")
+# These are read at the import of their libraries.
+os.environ.update(HF_HUB_OFFLINE="1", NO_ALBUMENTATIONS_UPDATE="1")
+
+
+def pytest_collection_finish():
+    """What the imports made stays, so no collection of garbage need look at it."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,12 +33,22 @@ def environment():
     """Child processes import this checkout's client, and no test is a rank by accident."""
     here = Path(__file__).parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("PYTHONPATH", os.pathsep.join([str(here.parent / "src"), str(here)]))
+        patch.setenv("PYTHONPATH", os.pathsep.join([str(here.parent / "src"), str(here), str(SHORT_RUNS)]))
         # Each start of Node would parse these certificates first.
         patch.delenv("NODE_EXTRA_CA_CERTS", raising=False)
         for name in (*SIZE_VARIABLES, *RANK_VARIABLES, "LOCAL_WORLD_SIZE", "NODE_RANK"):
             patch.delenv(name, raising=False)
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_python(request, environment):
+    """Automatic, so that it forks before the first test, but only if a test is marked as needing it."""
+    if any(item.get_closest_marker("forks") for item in request.session.items):
+        with closing(WarmPython()) as python:
+            yield python
+    else:
+        yield None
 
 
 @pytest.fixture(scope="session")

@@ -1,12 +1,9 @@
 """Saved forms, refusals, warnings, and the transforms that Albumentations still runs."""
 
 import json
-import os
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"
 
 import albumentations as A
 import cv2

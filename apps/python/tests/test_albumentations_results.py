@@ -1,10 +1,7 @@
 """Converted pipelines against Albumentations itself. One loader runs them all, each in epochs of its own."""
 
-import os
 import random
 from types import SimpleNamespace
-
-os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"
 
 import albumentations as A
 import maskline

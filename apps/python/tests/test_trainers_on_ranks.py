@@ -1,24 +1,23 @@
 import json
-import os
 import socket
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.forks
+
 LOOPBACK = "127.0.0.1"
 
 
 @pytest.fixture(scope="module")
-def reports(shapes, tmp_path_factory):
+def reports(shapes, warm_python, tmp_path_factory):
     folder = tmp_path_factory.mktemp("trainers")
     with socket.create_server((LOOPBACK, 0)) as probe:
         port = probe.getsockname()[1]
     interface = "lo" if sys.platform == "linux" else "lo0"
     group = {"MASTER_ADDR": LOOPBACK, "MASTER_PORT": str(port), "GLOO_SOCKET_IFNAME": interface}
-    command = [sys.executable, Path(__file__).with_name("trainers_job.py"), shapes, folder]
-    subprocess.run(command, env={**os.environ, **group, "HF_HUB_OFFLINE": "1"}, check=True, timeout=300)
+    assert warm_python.run(Path(__file__).with_name("trainers_job.py"), shapes, folder, environments=[group]) == [0]
     return [json.loads((folder / f"{rank}.json").read_text()) for rank in range(2)]
 
 

@@ -1,7 +1,5 @@
 import json
-import os
 import pickle
-import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -158,16 +156,11 @@ def test_closes_the_mosaic_and_resumes_with_the_same_batches(adapter, data, tmp_
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="names Linux's loopback")
-def test_two_ranks_share_each_epoch(adapter, tmp_path):
+@pytest.mark.forks
+def test_two_ranks_share_each_epoch(adapter, warm_python, tmp_path):
     write_dataset(tmp_path, "detect")
-    command = [sys.executable, ultralytics_support.__file__, str(tmp_path)]
-    shared = {**os.environ, "WORLD_SIZE": "2", "GLOO_SOCKET_IFNAME": "lo"}
-    ranks = [subprocess.Popen(command, env={**shared, "RANK": rank, "LOCAL_RANK": rank}) for rank in "01"]
-    try:
-        assert [rank.wait(300) for rank in ranks] == [0, 0]
-    finally:
-        for rank in ranks:
-            rank.kill()
+    ranks = [{"WORLD_SIZE": "2", "GLOO_SOCKET_IFNAME": "lo", "RANK": rank, "LOCAL_RANK": rank} for rank in "01"]
+    assert warm_python.run(ultralytics_support.__file__, tmp_path, environments=ranks) == [0, 0]
     first, second = (json.loads((tmp_path / f"rank-{rank}.json").read_text()) for rank in "01")
     for one, other in zip(first["files"], second["files"], strict=True):
         assert len(one) == len(other) and sorted(int(Path(file).stem) for file in one + other) == list(range(IMAGES))
