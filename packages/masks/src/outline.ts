@@ -45,8 +45,14 @@ export function stepEnds({ left, count, starts }: Columns): Int32Array {
   return ends;
 }
 
-/** The tops of one span for each hole. A cut through each joins all the loops of a region. */
-export function spansToCut({ next }: Links): number[] {
+export interface Regions {
+  /** The tops of one span for each hole. A cut through each joins all the loops of a region. */
+  readonly spansToCut: readonly number[];
+  /** One number for all the steps of a region. */
+  readonly regionOf: (step: number) => number;
+}
+
+export function findRegions({ next }: Links): Regions {
   const parents = new Int32Array(next.length).fill(-1);
   for (let first = 0; first < next.length; first++) {
     for (let step = first; parents[step] < 0; step = next[step]) parents[step] = first;
@@ -62,5 +68,5 @@ export function spansToCut({ next }: Links): number[] {
     parents[loopOf(top + 1)] = loopOf(top);
     tops.push(top);
   }
-  return tops;
+  return { spansToCut: tops, regionOf: loopOf };
 }

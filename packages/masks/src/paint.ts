@@ -22,6 +22,11 @@ export function paintBits(runs: Runs, out: Uint8Array, rowBytes: number): void {
 
 /** Writes `value` on the foreground of a row-major map, and touches nothing else. */
 export function paintValues(runs: Runs, out: Int32Array, rowStride: number, value: number): void {
+  paintWords(runs, out, rowStride, value);
+}
+
+/** As `paintValues`, on memory of any type and alignment. The word's lowest byte comes first. */
+export function paintWords(runs: Runs, out: ArrayBufferView, rowStride: number, value: number): void {
   const bytes = new Uint8Array(out.buffer, out.byteOffset, out.byteLength);
   expectRoom(runs, bytes, 4 * rowStride, 4 * runs.width);
   paintRows(runs, bytes, 4 * rowStride, value);

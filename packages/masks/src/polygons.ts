@@ -1,7 +1,7 @@
-import { expectSize, maskError } from './checks.js';
+import { expectPairs, expectSize, maskError } from './checks.js';
 import { union } from './combine.js';
 import { crossings } from './crossings.js';
-import type { Matrix, Polygon, Runs, Size } from './types.js';
+import type { Contour, Matrix, Polygon, Runs, Size } from './types.js';
 
 // pycocotools snaps vertices to a grid five times finer than the pixels, draws each edge on it point by point, and
 // notes the row wherever the line steps between fine columns 5c + 2 and 5c + 3, the middle of pixel column c.
@@ -26,12 +26,20 @@ export function fillPolygons(parts: readonly Polygon[], size: Size, matrix: Matr
   return crossings.finish(size);
 }
 
-function crossOutline(polygon: Polygon, { width, height }: Size, matrix: Matrix): void {
-  const { length } = polygon;
-  if (length % 2 !== 0) {
-    const message = `A polygon is a list of x, y pairs, but this one has ${length} numbers.`;
-    throw maskError('BAD_POLYGON', message, { expected: 'an even count', actual: length });
+/** The pixels that an odd number of the loops cover, so a loop inside another is a hole. Edges are as in `fillPolygons`. */
+export function fillEvenOdd(shapes: readonly (Polygon | Contour)[], size: Size, matrix: Matrix = IDENTITY): Runs {
+  expectSize(size);
+  crossings.begin();
+  for (const shape of shapes) {
+    const loops = typeof shape === 'object' && 'outer' in shape ? [shape.outer, ...shape.holes] : [shape];
+    for (const loop of loops) crossOutline(loop, size, matrix);
   }
+  return crossings.finish(size);
+}
+
+function crossOutline(polygon: Polygon, { width, height }: Size, matrix: Matrix): void {
+  expectPairs(polygon);
+  const { length } = polygon;
   if (length === 0) return;
   let fromX = 0;
   let fromY = 0;

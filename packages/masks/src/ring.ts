@@ -1,6 +1,6 @@
 import { splitColumns } from './columns.js';
 import { joinPolygons } from './join-polygons.js';
-import { linkSteps, spansToCut, stepEnds } from './outline.js';
+import { findRegions, linkSteps, stepEnds } from './outline.js';
 import type { Runs } from './types.js';
 
 /** Too little for `fillPolygons` to see, and more than float32 loses of a coordinate up to 16,384. */
@@ -19,7 +19,7 @@ export function traceRing(runs: Runs): number[] {
   const endX = stepEnds(columns);
   const yOf = (step: number): number => rows[step] + (step & 1 ? -INSET : INSET);
   const isCut = new Uint8Array(next.length);
-  for (const top of spansToCut(links)) isCut[top] = isCut[top + 1] = 1;
+  for (const top of findRegions(links).spansToCut) isCut[top] = isCut[top + 1] = 1;
 
   const regions: number[][] = [];
   const visited = new Uint8Array(next.length);

@@ -15,6 +15,12 @@ export interface Runs extends Size {
 /** Vertices as flat x, y pairs. Coordinates are continuous: pixel `i` covers `[i, i + 1)`. */
 export type Polygon = ArrayLike<number>;
 
+/** A connected region. On screen its outer loop runs clockwise, and its holes the other way. */
+export interface Contour {
+  readonly outer: number[];
+  readonly holes: number[][];
+}
+
 /** An affine map of continuous coordinates: `x' = m0 x + m1 y + m2` and `y' = m3 x + m4 y + m5`. */
 export type Matrix = readonly [number, number, number, number, number, number];
 
