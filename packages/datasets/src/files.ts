@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { dataFault, looking } from './faults.js';
 import { byComposedName, groupBy, stemOf } from './file-names.js';
 
@@ -27,13 +27,20 @@ export function imagePath(folder: string, name: string): string {
   return ['NFC', 'NFD'].map((form) => resolve(folder, name.normalize(form))).find(exists) ?? path;
 }
 
+/** `join` for many names from a listing of one folder, which need no tidying. */
+export function pathsIn(folder: string): (name: string) => string {
+  const prefix = join(folder, '_').slice(0, -1);
+  return (name) => prefix + (sep === '/' ? name : name.replaceAll('/', sep));
+}
+
 const isVisible = (name: string): boolean => !name.startsWith('.') && name !== '__MACOSX';
 
 const unsortedNamesIn = (folder: string): string[] =>
   isFolder(folder) ? looking(folder, () => readdirSync(folder)).filter(isVisible) : [];
 
 /** The names in a folder, without hidden files and what macOS adds to archives. None if it is not a folder. */
-export const namesIn = (folder: string): string[] => unsortedNamesIn(folder).sort(byComposedName);
+export const namesIn = (folder: string, isWanted: (name: string) => boolean = () => true): string[] =>
+  unsortedNamesIn(folder).filter(isWanted).sort(byComposedName);
 
 /** The names of the sub-folders that pass a test. */
 export const foldersIn = (folder: string, isWanted: (name: string) => boolean): string[] =>
@@ -50,13 +57,14 @@ export function subFolder(folder: string, name: string): string | undefined {
 /** The paths of a folder's files of one kind, by stem. */
 export function filesByStem(folder: string | undefined, isWanted: (name: string) => boolean): Map<string, string> {
   if (folder === undefined) return new Map();
-  const names = namesIn(folder).filter(isWanted);
-  return new Map(names.map((name) => [stemOf(name), join(folder, name)]));
+  const [files, pathOf] = [new Map<string, string>(), pathsIn(folder)];
+  for (const name of namesIn(folder, isWanted)) files.set(stemOf(name), pathOf(name));
+  return files;
 }
 
 /** The names of a folder's files of one kind, with all that share a stem. */
 export const namesByStem = (folder: string, isWanted: (name: string) => boolean): Map<string, string[]> =>
-  groupBy(namesIn(folder).filter(isWanted), stemOf);
+  groupBy(namesIn(folder, isWanted), stemOf);
 
 /** The files in and below a folder, following links, as relative names in any order. */
 export function* walk(folder: string, prefix = '', ancestors: readonly string[] = []): Generator<string> {

@@ -5,6 +5,7 @@ import { dataFault } from './faults.js';
 import { leadsOutside } from './file-names.js';
 import { imagePath } from './files.js';
 import { type FindingLog, show } from './findings.js';
+import { ImageHeaders } from './image-headers.js';
 import { readEmbeddedImage } from './labelme/embedded-image.js';
 import { readAtOnce } from './many-files.js';
 import type { Draft, DraftImage } from './store/draft.js';
@@ -54,10 +55,13 @@ export async function completeImages(draft: Draft, { mayLeaveFolder = false } = 
   }
   // Errors are reported in the images' order, not in the order that the reads end.
   const errors = new Array<MasklineError | undefined>(unsized.length);
+  const headers = new ImageHeaders();
   await readAtOnce(options, 'image headers', unsized, async (image, position) => {
     const path = imagePath(folder, image.name);
     try {
-      const { width, height, orientation } = await inspectImage(image.embedded ? readEmbeddedImage(path) : path);
+      const { width, height, orientation } = await (image.embedded
+        ? inspectImage(readEmbeddedImage(path))
+        : headers.read(path));
       const swaps = options.exif !== 'ignore' && orientation >= FIRST_QUARTER_TURN;
       [image.width, image.height] = swaps ? [height, width] : [width, height];
       if (orientation !== 1 && (options.exif ?? 'auto') === 'auto') image.unconfirmedTurn = orientation;

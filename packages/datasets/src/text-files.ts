@@ -1,4 +1,4 @@
-import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { closeSync, constants, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { MasklineError } from '@maskline/core';
 import { reading, unlessBad } from './faults.js';
 import { isFile } from './files.js';
@@ -10,23 +10,36 @@ const HEAD_BYTES = 2 ** 16;
 
 const UTF8 = new TextDecoder('utf-8', { fatal: true });
 
+/** A file that fits in here is read without asking for its size, which would take as long again. */
+const smallFile = Buffer.allocUnsafe(HEAD_BYTES);
+
+/** As much as fits, from `position`. A pipe is refused, not waited for. Errors are the system's own. */
+export function readInto(into: Buffer, file: string, position = 0): Buffer {
+  const descriptor = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  try {
+    let length = 0;
+    for (let more = 1; more > 0 && length < into.length; length += more) {
+      more = readSync(descriptor, into, length, into.length - length, position + length);
+    }
+    return into.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 export async function readBytes(file: string, limit = MAX_LABELS_SIZE): Promise<Buffer> {
-  const bytes = await reading(file, () => (statSync(file).size <= limit * 2 ** 20 ? readFileSync(file) : undefined));
+  const bytes = await reading(file, () => {
+    const start = readInto(smallFile, file);
+    if (start.length < smallFile.length) return Buffer.from(start);
+    return statSync(file).size <= limit * 2 ** 20 ? readFileSync(file) : undefined;
+  });
   if (bytes) return bytes;
   throw new MasklineError('FILE_TOO_LARGE', `the file is past the limit of ${limit} MiB`, { file });
 }
 
 /** Up to `length` bytes, from `position`. */
 export function readPart(file: string, position: number, length: number): Promise<Buffer> {
-  return reading(file, () => {
-    const bytes = Buffer.allocUnsafe(length);
-    const descriptor = openSync(file, 'r');
-    try {
-      return bytes.subarray(0, readSync(descriptor, bytes, 0, length, position));
-    } finally {
-      closeSync(descriptor);
-    }
-  });
+  return reading(file, () => readInto(Buffer.allocUnsafe(length), file, position));
 }
 
 /** The start of a file, to tell what kind it is. Empty for what is no file, or cannot be read. */

@@ -49,10 +49,22 @@ describe('Pascal VOC', () => {
       'CDATA, comments and attributes',
       TWO.replace('café', '<![CDATA[café]]>').replace('<object>', '<!-- x --><object id="1">'),
     ],
+    ["an entity of HTML's, and an unknown one", TWO.replace('café', '&nbsp;café').replace('a.png', '&what;')],
+    ['an entity of its own', `<!DOCTYPE annotation [<!ENTITY cafe "café">]>${TWO.replace('café', '&cafe;')}`],
+    ['a careless declaration', `<?xml encoding="utf-8" version="1"?>${TWO}`],
+    ['control characters', TWO.replace('café', 'café&#1;').replace('a.png', 'a\x1b.png')],
+    ['dashes in a comment', TWO.replace('café', 'ca<!-- a -- b -->fé')],
+    ['prefixes', TWO.replace(/<(\/?)(?=\w)/g, '<$1voc:')],
+    ['more bytes than a small file', TWO.replace(SIZE, SIZE + ' '.repeat(2 ** 16))],
     ['a stale file name', TWO.replace('a.png', 'C:\\old.jpg')],
     ['no size', TWO.replace(SIZE, '')],
   ])('reads XML with %s', async (_, text) => {
     expect((await open({ 'Annotations/a.xml': text })).fingerprint).toBe((await open({})).fingerprint);
+  });
+
+  it('names the line of a bare ampersand', async () => {
+    const dataset = await open({ 'Annotations/a.xml': TWO.replace('a.png', 'R&D.png') });
+    expect(dataset.findings[0].message).toContain('the & in line 2 must be written as &amp;');
   });
 
   it('reads XML beside its images, with any case and spelling', async () => {
@@ -86,6 +98,10 @@ describe('Pascal VOC', () => {
     ['BAD_XML', { 'Annotations/a.xml': '<annotations><image/></annotations>' }],
     ['BAD_XML', { 'Annotations/a.xml': xml('<a>'.repeat(5000) + '</a>'.repeat(5000)) }],
     ['BAD_XML', { 'Annotations/a.xml': '' }],
+    ['BAD_XML', { 'Annotations/a.xml': xml(`${SIZE}<!-- a --->${object('a')}<!-- b -->`) }],
+    ['BAD_XML', { 'Annotations/a.xml': `<!DOCTYPE a [<!ENTITY e SYSTEM "b.xml">]>${xml(object('&e;'))}` }],
+    ['BAD_XML', { 'Annotations/a.xml': `<!DOCTYPE a [<!ENTITY e "${'e'.repeat(999)}">]>${xml('&e;'.repeat(999))}` }],
+    ['BAD_XML', { 'Annotations/a.xml': xml(`<__proto__>${object('a')}</__proto__>`) }],
     ['BAD_BOX', { 'Annotations/a.xml': TWO.replace('<xmin>1', '<xmin>1,5') }],
     ['BAD_ANNOTATION', { 'Annotations/a.xml': xml(SIZE + object('')) }],
     ['BAD_ENCODING', { 'Annotations/a.xml': Buffer.from(TWO, 'latin1') }],

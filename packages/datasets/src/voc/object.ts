@@ -42,11 +42,13 @@ export function readObject(element: Element, number: number, file: string): VocO
   const warnings: VocObject['warnings'][number][] = [];
   const outline = element.polygon || element.robndbox;
   const shape = outline ? readOutline(outline) : undefined;
-  const corners = !element.polygon && shape?.[0].length === 8 ? Array.from(shape[0]) : undefined;
-  const about = { name: toName(name), corners, difficult, element, warnings };
+  const placed = (box: Box, polygons?: Polygons, writtenBox?: Box): VocObject => {
+    const corners = polygons?.[0].length === 8 && !(element.polygon && shape) ? Array.from(polygons[0]) : undefined;
+    return { name: toName(name), box, shape: polygons, corners, writtenBox, difficult, element, warnings };
+  };
   const sides = numbersOf(bndbox, ['xmin', 'ymin', 'xmax', 'ymax']);
   if (!sides) {
-    if (shape && !bndbox) return { ...about, box: polygonExtent(shape), shape };
+    if (shape && !bndbox) return placed(polygonExtent(shape), shape);
     const rule = 'it needs one <bndbox> with the numbers xmin, ymin, xmax and ymax, or a <polygon> or <robndbox>';
     return refuse('BAD_BOX', rule, bndbox ?? outline);
   }
@@ -68,15 +70,15 @@ export function readObject(element: Element, number: number, file: string): VocO
   const turned = degrees
     ? turn([(box[0] + box[2]) / 2, (box[1] + box[3]) / 2, box[2] - box[0], box[3] - box[1]], degrees)
     : undefined;
-  if (turned)
-    return { ...about, box: polygonExtent(turned), shape: turned, corners: Array.from(turned[0]), writtenBox };
-  return { ...about, box, shape, writtenBox: shape || swapped ? writtenBox : undefined };
+  if (turned) return placed(polygonExtent(turned), turned, writtenBox);
+  return placed(box, shape, shape || swapped ? writtenBox : undefined);
 }
 
 type Polygons = Exclude<Shape, { counts: unknown }>;
 
 /** CVAT gives a box's angle among its attributes. */
 function rotationOf({ attributes }: Element): number {
+  if (!attributes) return 0;
   const all = [elementOf(attributes).attribute].flat().map(elementOf);
   return toNumber(all.find(({ name }) => name === 'rotation')?.value) || 0;
 }

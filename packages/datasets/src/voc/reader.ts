@@ -3,10 +3,12 @@ import { type Category, isMasklineError, type MasklineError } from '@maskline/co
 import { locateError } from '@maskline/core/plugin';
 import { dataFault } from '../faults.js';
 import { hasExtension, isAnyImageName, isImageName, stemOf, withSlashes } from '../file-names.js';
-import { filesByStem, isFolder, namesByStem, namesIn, subFolder } from '../files.js';
+import { filesByStem, isFolder, namesByStem, namesIn, pathsIn, subFolder } from '../files.js';
 import { chooseFolder, findMovedImages } from '../find-images.js';
 import { fits, VOC } from '../foreign/kinds.js';
 import { completeImages, rejectFile, setDeclaredSize, sharedLabels } from '../image-files.js';
+import { readInTurn } from '../many-files.js';
+import type { DatasetOptions } from '../options.js';
 import type { Reader, Source } from '../readers/reader.js';
 import type { Draft, DraftImage } from '../store/draft.js';
 import { readHead } from '../text-files.js';
@@ -36,7 +38,7 @@ export const vocReader: Reader<VocSplit> = {
 
   splits: vocSplits,
   read: readVocSplit,
-  categories: ({ xmlFolder }) => categoriesOf(xmlFilesIn(xmlFolder).values()),
+  categories: ({ xmlFolder }, options) => categoriesOf([...xmlFilesIn(xmlFolder).values()], options),
 };
 
 async function readVocSplit(draft: Draft, { root, xmlFolder, imageFolders, list }: VocSplit): Promise<void> {
@@ -44,15 +46,14 @@ async function readVocSplit(draft: Draft, { root, xmlFolder, imageFolders, list 
   const xmlFiles = xmlFilesIn(xmlFolder);
   const stems = new Set(list ? await readImageSet(list, xmlFiles) : xmlFiles.keys());
   draft.folder = chooseFolder(draft, imageFolders, (folder) => {
-    const names = namesIn(folder).filter((name) => isAnyImageName(name) && stems.has(stemOf(name)));
-    return names.map((name) => join(folder, name));
+    return namesIn(folder, (name) => isAnyImageName(name) && stems.has(stemOf(name))).map(pathsIn(folder));
   });
   const imageFiles = namesByStem(draft.folder, isAnyImageName);
   const mapFolder = options.ignoreMasks ? undefined : subFolder(root, 'SegmentationObject');
   const instanceMaps = filesByStem(mapFolder, (name) => hasExtension(name, '.png'));
 
   const names = new Set<string>();
-  for (const stem of stems) {
+  await readInTurn(options, 'XML files', [...stems], async (stem) => {
     const file = xmlFiles.get(stem) ?? join(xmlFolder, `${stem}.xml`);
     const content = await tryToRead(file);
     const parsed = isMasklineError(content) ? undefined : content;
@@ -65,10 +66,10 @@ async function readVocSplit(draft: Draft, { root, xmlFolder, imageFolders, list 
     if (isMasklineError(content)) rejectFile(draft, image, locateError(content, { imageId: stem }));
     else if (matches.length > 1) rejectFile(draft, image, sharedLabels(file, matches, image));
     else await addObjects(draft, image, content, file, instanceMaps.get(stem));
-  }
+  });
   // The lists of one folder share their classes.
   const unlisted = [...xmlFiles].flatMap(([stem, file]) => (stems.has(stem) ? [] : [file]));
-  draft.categories = await categoriesOf(unlisted, names);
+  draft.categories = await categoriesOf(unlisted, options, names);
   draft.categoriesAre = 'names';
   await findMovedImages(draft);
   await completeImages(draft);
@@ -77,6 +78,7 @@ async function readVocSplit(draft: Draft, { root, xmlFolder, imageFolders, list 
 /** Files are often renamed after labelling, so the XML file's own name counts first, and then its <filename>. */
 function imagesFor(stem: string, stated: string, imageFiles: ReadonlyMap<string, string[]>): string[] {
   const matches = imageFiles.get(stem) ?? imageFiles.get(stemOf(stated)) ?? imageFiles.get(stated.normalize()) ?? [];
+  if (matches.length < 2) return matches;
   const tests = [
     isImageName,
     (name: string): boolean => name.normalize().toLowerCase() === stated.normalize().toLowerCase(),
@@ -85,11 +87,15 @@ function imagesFor(stem: string, stated: string, imageFiles: ReadonlyMap<string,
   return tests.reduce((left, test) => (left.some(test) ? left.filter(test) : left), matches);
 }
 
-async function categoriesOf(files: Iterable<string>, names = new Set<string>()): Promise<Category[]> {
-  for (const file of files) {
+async function categoriesOf(
+  files: readonly string[],
+  options: DatasetOptions,
+  names = new Set<string>(),
+): Promise<Category[]> {
+  await readInTurn(options, 'XML files of other splits, for their classes', files, async (file) => {
     const content = await tryToRead(file);
     if (!isMasklineError(content)) for (const { name } of content.objects) names.add(name);
-  }
+  });
   return [...names].map((name) => ({ id: name, name }));
 }
 

@@ -1,8 +1,9 @@
 import { MasklineError } from '@maskline/core';
-import { XMLParser } from 'fast-xml-parser';
+import type * as Saxes from 'saxes';
 import { showSome } from '../findings.js';
 import { decodeText, readBytes } from '../text-files.js';
 import { type Element, elementOf, readObject, type VocObject } from './object.js';
+import { readTree } from './xml-tree.js';
 
 export interface VocFile {
   readonly fileName?: string;
@@ -11,8 +12,14 @@ export interface VocFile {
   readonly element: Element;
 }
 
-/** Values stay text, so that a class named 007 keeps its zeros. `htmlEntities` turns on `&#233;`. */
-const parser = new XMLParser({ parseTagValue: false, removeNSPrefix: true, ignorePiTags: true, htmlEntities: true });
+/** Loaded for the first file, so that other formats do not wait for it. */
+let library: Promise<typeof Saxes> | undefined;
+
+/** The parser takes all that follows one for an entity's name, and so fails far from it. */
+function hintOfAmpersand(text: string): string {
+  const at = text.search(/&(?![\w#.-]+;)/);
+  return at < 0 ? '' : `; the & in line ${text.slice(0, at).split('\n').length} must be written as &amp;`;
+}
 
 /** The encoding that the file states: by a byte order mark, or else in its declaration. Otherwise it is UTF-8. */
 export function decoderFor(bytes: Buffer): InstanceType<typeof TextDecoder> | undefined {
@@ -33,11 +40,13 @@ export async function readVocFile(file: string): Promise<VocFile> {
   const bytes = await readBytes(file);
   const text = decodeText(file, bytes, decoderFor(bytes)).trim();
   if (text === '') throw new MasklineError('BAD_XML', 'the file is empty', { file });
+  const { SaxesParser } = await (library ??= import('saxes'));
   let document: Element;
   try {
-    document = parser.parse(text, true) as Element;
+    document = readTree(new SaxesParser(), text);
   } catch (cause) {
-    throw new MasklineError('BAD_XML', `not valid XML: ${(cause as Error).message}`, { file, cause });
+    const fault = (cause as Error).message.replace(/\.$/, '') + hintOfAmpersand(text);
+    throw new MasklineError('BAD_XML', `not valid XML, at line and column ${fault}`, { file, cause });
   }
   if (!('annotation' in document)) {
     const reason = `a Pascal VOC file holds an <annotation>, but this holds <${showSome(Object.keys(document))}>`;

@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { hasExtension, stemOf } from '../file-names.js';
+import { hasExtension, withoutExtension } from '../file-names.js';
 import { filesByStem, subFolder } from '../files.js';
 import type { YoloSplit } from './layout.js';
 
@@ -23,7 +23,8 @@ export class LabelFiles {
       this.folders.set(folder, files);
     }
     const byStem = files.own.size > 0 ? files.own : files.beside;
-    const file = byStem.get(basename(image).normalize()) ?? byStem.get(stemOf(basename(image)));
+    const name = basename(image).normalize();
+    const file = byStem.get(name) ?? byStem.get(withoutExtension(name));
     this.used.add(file);
     return file;
   }

@@ -5,6 +5,7 @@ import { readSegmentation } from '@maskline/rle-io';
 import { show } from '../findings.js';
 import type { AnnotationRecord } from '../store/records.js';
 import type { KeypointShape } from './layout.js';
+import { plainNumbers } from './plain-numbers.js';
 
 /** Objects may hang over the edge, but a value beyond this is in pixels, or is no coordinate. */
 const MAX_OVERHANG = 0.5;
@@ -19,7 +20,8 @@ const badLine = (reason: string): MasklineError => new MasklineError('BAD_LABEL_
 
 /** Reads a class with a box, a box and keypoints, or a polygon. */
 export function readYoloLine(line: string, size: Size, keypointShape?: KeypointShape): YoloLine {
-  const [classIndex, ...values] = line.split(/\s+/).map(readNumber);
+  const numbers = plainNumbers(line) ?? line.split(/\s+/).map(readNumber);
+  const [classIndex, values] = [numbers[0], numbers.slice(1)];
   if (!Number.isInteger(classIndex) || classIndex < 0) {
     throw badLine(`the class must be a whole number from 0, but is ${classIndex}`);
   }

@@ -1,6 +1,6 @@
 import { dirname, join, resolve } from 'node:path';
 import { byComposedName, isAnyImageName, withSlashes } from '../file-names.js';
-import { filesBelow, isFolder } from '../files.js';
+import { filesBelow, isFolder, pathsIn } from '../files.js';
 import { matchByBaseName } from '../find-images.js';
 import { MAX_LIST_SIZE, readLines } from '../text-files.js';
 import type { YoloSplit } from './layout.js';
@@ -25,8 +25,8 @@ export async function listImages(split: YoloSplit): Promise<ListedImage[]> {
 }
 
 function imagesAt(source: string, split?: string): ListedImage[] {
-  const names = isFolder(source) ? filesBelow(source).filter(isAnyImageName) : [''];
-  return names.map((name) => join(source, name)).map((path) => ({ path, written: path, how: 'written', split }));
+  const paths = isFolder(source) ? filesBelow(source).filter(isAnyImageName).map(pathsIn(source)) : [join(source)];
+  return paths.map((path) => ({ path, written: path, how: 'written', split }));
 }
 
 async function imagesOfList(list: string, { root, name: split }: YoloSplit): Promise<ListedImage[]> {

@@ -1,4 +1,4 @@
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname, relative, sep } from 'node:path';
 import type { Category, MasklineError } from '@maskline/core';
 import { locateError, toNumber } from '@maskline/core/plugin';
 import { unlessBad } from '../faults.js';
@@ -8,6 +8,8 @@ import { warnOfMove } from '../find-images.js';
 import type { FindingLog } from '../findings.js';
 import { findLabelsOf, labelFileIn, unreadLabels } from '../foreign/find.js';
 import { completeImages, namedImage, rejectFile, sharedLabels, warnOfLeftOut } from '../image-files.js';
+import { readInTurn } from '../many-files.js';
+import type { DatasetOptions } from '../options.js';
 import { mustBeApart } from '../readers/split-names.js';
 import type { Draft } from '../store/draft.js';
 import { readLines } from '../text-files.js';
@@ -38,17 +40,15 @@ export async function readYoloSplit(draft: Draft, split: YoloSplit, all: readonl
   const rejected = new Set<Pair>();
   for (const pair of pairs) {
     const { path, written, how, list } = pair.image;
-    const image = namedImage(withSlashes(relative(split.root, path)));
+    const image = namedImage(withSlashes(nameFrom(split.root, path)));
     draft.images.push(image);
-    const namesakes = rivals.get(withoutExtension(path)) ?? [];
+    const namesakes = (rivals.size > 0 && rivals.get(withoutExtension(path))) || [];
     const rival = namesakes.find((other) => other.path === path && trespasses(pair.image, other, split.root));
     const sharing = pair.labels ? [...(owners.get(pair.labels) ?? []).map((each) => each.image), ...namesakes] : [];
-    const names = new Set(
-      sharing.filter((each) => labelFiles.find(each.path) === pair.labels).map((each) => basename(each.path)),
-    );
+    const names = sharing.length > 1 ? namesLabelledBy(pair.labels, sharing, labelFiles) : [];
     let error: MasklineError | undefined;
     if (rival) error = locateError(leakError(list ?? file, pair.image, rival), { imageId: image.id });
-    else if (pair.labels && names.size > 1) error = sharedLabels(pair.labels, [...names], image);
+    else if (pair.labels && names.length > 1) error = sharedLabels(pair.labels, names, image);
     else if (how === 'guessed')
       findings.warn('FOREIGN_PATH', `${written} is not here; ${path} is used`, { file: list });
     else if (how === 'doubtful') warnOfMove(draft, written, image.name);
@@ -60,12 +60,12 @@ export async function readYoloSplit(draft: Draft, split: YoloSplit, all: readonl
   await completeImages(draft, { mayLeaveFolder: true });
 
   const labels = new YoloLabels(draft, meaning);
-  for (const [position, pair] of pairs.entries()) {
+  await readInTurn(draft.options, 'label files', pairs, async (pair, position) => {
     const image = draft.images[position];
-    if (rejected.has(pair)) continue;
+    if (rejected.has(pair)) return;
     if (pair.labels) await labels.add(image, pair.labels);
     else findings.warn('NO_LABEL_FILE', 'the image has no label file, so it has no objects', { imageId: image.id });
-  }
+  });
   labels.finish();
   // A list may well pick only some of a folder's images.
   for (const unused of split.sources.every(isFolder) ? labelFiles.unused() : []) {
@@ -81,17 +81,26 @@ export async function readYoloSplit(draft: Draft, split: YoloSplit, all: readonl
   findings.warn('NO_CLASS_NAMES', 'the classes have no names, so they are named by their numbers', { file });
 }
 
+/** As `relative`, which is slow for the usual case. */
+const nameFrom = (root: string, path: string): string =>
+  path.startsWith(root) && path[root.length] === sep ? path.slice(root.length + 1) : relative(root, path);
+
+function namesLabelledBy(file: string | undefined, images: readonly ListedImage[], labelFiles: LabelFiles): string[] {
+  return [...new Set(images.filter(({ path }) => labelFiles.find(path) === file).map(({ path }) => basename(path)))];
+}
+
 /** The names, or else the numbers up to the highest that the split's labels use. */
-export async function yoloCategories(split: YoloSplit): Promise<readonly Category[]> {
+export async function yoloCategories(split: YoloSplit, options: DatasetOptions): Promise<readonly Category[]> {
   const { categories } = await meaningOf(split);
   if (categories) return categories;
   let count = 0;
-  for (const { labels } of await pairsOf(split, new LabelFiles(split))) {
+  const pairs = await pairsOf(split, new LabelFiles(split));
+  await readInTurn(options, `label files of ${split.name}, for their classes`, pairs, async ({ labels }) => {
     for (const line of (labels ? await unlessBad(() => readLines(labels)) : undefined) ?? []) {
       const number = toNumber(line.split(/\s/, 1)[0]);
       if (Number.isInteger(number) && number < MAX_CLASSES) count = Math.max(count, number + 1);
     }
-  }
+  });
   return numberedClasses(count);
 }
 

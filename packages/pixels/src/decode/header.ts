@@ -9,6 +9,7 @@ import type { Header } from './image-info.js';
 import { readJpegHeader } from './jpeg/jpeg-header.js';
 import { isJpeg } from './jpeg/segments.js';
 import { otherFormatOf } from './other-formats.js';
+import { readPlainPngHeader } from './png/png-header.js';
 import type { FileReader } from './read-file.js';
 import { inContent, inFile, isTiff, LEAST_PIXELS_BY_REGION, tiledPixels } from './tiled-tiff.js';
 
@@ -32,7 +33,7 @@ export async function readHeader(codecs: Codecs, bytes: Uint8Array): Promise<Hea
 async function parseHeader(codecs: Codecs, bytes: Uint8Array): Promise<Header> {
   if (bytes.length === 0) throw brokenImage('image', 'the file is empty');
   if (isBmp(bytes)) return readBmpHeader(bytes);
-  if (!isJpeg(bytes)) return codecs.readHeader(bytes, otherFormatOf(bytes));
+  if (!isJpeg(bytes)) return readPlainPngHeader(bytes) ?? codecs.readHeader(bytes, otherFormatOf(bytes));
   const header = readJpegHeader(bytes);
   if (!header) throw brokenImage('jpeg', 'its header is incomplete');
   return header;
