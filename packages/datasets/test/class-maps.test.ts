@@ -95,6 +95,7 @@ describe('class maps', () => {
     ['masks/_classes.csv', '\ufeffPixel Value, Class\r\n0, background\r\n2, car\r\n1, road\r\n', [2, 0, 1]],
     ['classes.txt', 'background\nroad\ncar\n', [2, 0, 1]],
     ['classes.txt', '2 car\n1 road\n0 background\n', [2, 0, 1]],
+    ['Classes.TXT', 'background\nroad\ncar\n', [2, 0, 1]],
     ['id2label.json', '{"0": "background", "1": "road", "2": "car"}', [2, 0, 1]],
   ])('take their classes from %s, case %#', async (name, text, map) => {
     const dataset = await open({ ...filesOf({ a: map }), [name]: text });

@@ -2,10 +2,11 @@ import { MasklineError } from '@maskline/core';
 import { badOption, toId } from '@maskline/core/plugin';
 import { hasExtension } from '../file-names.js';
 import { type FindingLog, show } from '../findings.js';
+import { readWholeJson } from '../json/read-whole.js';
 import { packColor } from '../maps/segments.js';
 import { toName } from '../names.js';
 import { type DatasetOptions, isObject } from '../options.js';
-import { readLines, readText } from '../text-files.js';
+import { readLines } from '../text-files.js';
 import { readClassList } from '../yolo/class-list.js';
 
 /** A class with its pixel value. */
@@ -70,7 +71,7 @@ function classesInJson(json: unknown, refuse: Refuse): ListedClass[] {
 }
 
 async function classesInFile(file: string, findings: FindingLog, refuse: Refuse): Promise<ListedClass[]> {
-  if (hasExtension(file, '.json')) return classesInJson(await readJson(file), refuse);
+  if (hasExtension(file, '.json')) return classesInJson(await readWholeJson(file), refuse);
   const isTable = hasExtension(file, '.csv', '.tsv');
   const lines = (await readLines(file)).filter((line) => /[^\s,;]/.test(line) && !line.startsWith('#'));
   const rows = isTable && !/\d/.test(lines[0] ?? '') ? lines.slice(1) : lines;
@@ -90,12 +91,3 @@ async function classesInFile(file: string, findings: FindingLog, refuse: Refuse)
 }
 
 const FORMS = '"value,name", "name,r,g,b" or "name:r,g,b::"';
-
-async function readJson(file: string): Promise<unknown> {
-  const text = await readText(file);
-  try {
-    return JSON.parse(text);
-  } catch (cause) {
-    throw new MasklineError('BAD_JSON', `not valid JSON: ${(cause as Error).message}`, { file, cause });
-  }
-}

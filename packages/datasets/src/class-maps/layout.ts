@@ -75,7 +75,13 @@ function foldersAbove(folder: string): { base: string; way: string[] }[] {
 /** The list of classes in the maps' folder, in its dataset's, or above a split's. */
 export function classListNear(folder: string): string | undefined {
   const places = foldersAbove(folder).filter(({ way }) => way.length < 2 || way.some(isSplitName));
-  return places.flatMap(({ base }) => LIST_NAMES.map((name) => join(base, name))).find(isFile);
+  const listsIn = (base: string): string[] => {
+    const found = namesIn(base, (name) => LIST_NAMES.includes(name.toLowerCase()));
+    return LIST_NAMES.flatMap((listed) => found.filter((name) => sameName(name, listed))).map((name) =>
+      join(base, name),
+    );
+  };
+  return places.flatMap(({ base }) => listsIn(base)).find(isFile);
 }
 
 /** For `set/masks/train`: `set/images/train`, and the like. */
