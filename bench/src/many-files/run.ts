@@ -4,9 +4,9 @@
 //   --png           PNG images in place of JPEG
 //   --against DIR   another built checkout, which takes turns with this one and must read the same datasets
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { closeSync, mkdtempSync, openSync, readdirSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { extname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { beside } from '../contender-process.js';
 import { median } from '../results.js';
@@ -32,7 +32,19 @@ const folder = mkdtempSync(join(tmpdir(), 'maskline-many-'));
 process.on('SIGINT', () => process.exit(130));
 process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
 
+/** The system may have let go of the files since they were written, and one run would then pay for the disk. */
+function readIntoCache(dataset: string): void {
+  const start = Buffer.alloc(4096);
+  for (const name of readdirSync(dataset, { recursive: true, encoding: 'utf8' })) {
+    if (!extname(name)) continue;
+    const descriptor = openSync(join(dataset, name), 'r');
+    readSync(descriptor, start);
+    closeSync(descriptor);
+  }
+}
+
 function open(checkout: string, layout: string): Opening {
+  readIntoCache(join(folder, layout));
   const args = [beside('many-files/open.js'), checkout, join(folder, layout)];
   const opening = JSON.parse(execFileSync(process.execPath, args, { encoding: 'utf8' })) as Opening;
   console.error(`${layout}, ${checkout}: ${opening.seconds.toFixed(2)} s`);

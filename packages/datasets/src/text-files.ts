@@ -21,7 +21,7 @@ export function readInto(into: Buffer, file: string, position = 0): Buffer {
     for (let more = 1; more > 0 && length < into.length; length += more) {
       more = readSync(descriptor, into, length, into.length - length, position + length);
     }
-    return into.subarray(0, length);
+    return length === into.length ? into : into.subarray(0, length);
   } finally {
     closeSync(descriptor);
   }

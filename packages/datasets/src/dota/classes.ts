@@ -3,6 +3,8 @@ import { type Category, MasklineError } from '@maskline/core';
 import { unlessBad } from '../faults.js';
 import { isFile } from '../files.js';
 import { show } from '../findings.js';
+import { readInTurn } from '../many-files.js';
+import type { DatasetOptions } from '../options.js';
 import { isSplitName } from '../readers/split-names.js';
 import { readLines } from '../text-files.js';
 import { yamlSplits } from '../yolo/data-yaml.js';
@@ -40,11 +42,12 @@ export async function listedClasses({ labelFolder }: DotaSplit): Promise<ListedC
 }
 
 /** The listed classes, or else the names that the split's lines use. */
-export async function dotaCategories(split: DotaSplit): Promise<readonly Category[]> {
+export async function dotaCategories(split: DotaSplit, options: DatasetOptions): Promise<readonly Category[]> {
   const listed = await listedClasses(split);
   if (listed) return listed.categories;
   const names = new Set<string>();
-  for (const file of labelFilesIn(split.labelFolder).values()) await addNamesIn(file, names);
+  const files = [...labelFilesIn(split.labelFolder).values()];
+  await readInTurn(options, 'label files of other splits, for their classes', files, (file) => addNamesIn(file, names));
   return [...names].map((name) => ({ id: name, name }));
 }
 

@@ -20,8 +20,8 @@ const badLine = (reason: string): MasklineError => new MasklineError('BAD_LABEL_
 
 /** Reads a class with a box, a box and keypoints, or a polygon. */
 export function readYoloLine(line: string, size: Size, keypointShape?: KeypointShape): YoloLine {
-  const numbers = plainNumbers(line) ?? line.split(/\s+/).map(readNumber);
-  const [classIndex, values] = [numbers[0], numbers.slice(1)];
+  const values = plainNumbers(line) ?? line.split(/\s+/).map(readNumber);
+  const classIndex = values.shift()!;
   if (!Number.isInteger(classIndex) || classIndex < 0) {
     throw badLine(`the class must be a whole number from 0, but is ${classIndex}`);
   }

@@ -60,22 +60,18 @@ export class YoloLabels {
     const { draft, meaning } = this;
     // An image that cannot be read is already an error, but its lines are still checked.
     const size = image.unreadable ? { width: 1, height: 1 } : image;
-    const { classIndex, mayBePose, ...geometry } = readYoloLine(line, size, meaning.keypointShape);
+    const { classIndex, mayBePose, box, shape, keypoints } = readYoloLine(line, size, meaning.keypointShape);
     const classCount = meaning.categories?.length ?? MAX_CLASSES;
     if (classIndex >= classCount) {
       const reason = `the class is ${classIndex}, but classes run from 0 to ${classCount - 1}`;
       throw new MasklineError('UNKNOWN_CATEGORY', reason, { actual: classIndex });
     }
-    if (geometry.shape) this.polygons++;
+    if (shape) this.polygons++;
     if (mayBePose) [this.possiblePoses, this.firstPose] = [this.possiblePoses + 1, this.firstPose ?? file];
-    const points = geometry.shape && !('counts' in geometry.shape) ? geometry.shape[0] : undefined;
+    const points = shape && !('counts' in shape) ? shape[0] : undefined;
     if (points?.length !== 8) this.areOriented = false;
     const corners = points && this.areOriented ? Array.from(points) : undefined;
-    draft.addAnnotation(
-      image.id,
-      classIndex,
-      { id: draft.annotationCount + 1, crowd: false, ...geometry, corners },
-      file,
-    );
+    const annotation = { id: draft.annotationCount + 1, crowd: false, box, shape, keypoints, corners };
+    draft.addAnnotation(image.id, classIndex, annotation, file);
   }
 }

@@ -44,8 +44,11 @@ export async function readYoloSplit(draft: Draft, split: YoloSplit, all: readonl
     draft.images.push(image);
     const namesakes = (rivals.size > 0 && rivals.get(withoutExtension(path))) || [];
     const rival = namesakes.find((other) => other.path === path && trespasses(pair.image, other, split.root));
-    const sharing = pair.labels ? [...(owners.get(pair.labels) ?? []).map((each) => each.image), ...namesakes] : [];
-    const names = sharing.length > 1 ? namesLabelledBy(pair.labels, sharing, labelFiles) : [];
+    const sharing = (pair.labels && owners.get(pair.labels)) || [];
+    const mayShare = sharing.length > 0 && sharing.length + namesakes.length > 1;
+    const names = mayShare
+      ? namesLabelledBy(pair.labels, [...sharing.map((each) => each.image), ...namesakes], labelFiles)
+      : [];
     let error: MasklineError | undefined;
     if (rival) error = locateError(leakError(list ?? file, pair.image, rival), { imageId: image.id });
     else if (pair.labels && names.length > 1) error = sharedLabels(pair.labels, names, image);
@@ -95,7 +98,7 @@ export async function yoloCategories(split: YoloSplit, options: DatasetOptions):
   if (categories) return categories;
   let count = 0;
   const pairs = await pairsOf(split, new LabelFiles(split));
-  await readInTurn(options, `label files of ${split.name}, for their classes`, pairs, async ({ labels }) => {
+  await readInTurn(options, 'label files of other splits, for their classes', pairs, async ({ labels }) => {
     for (const line of (labels ? await unlessBad(() => readLines(labels)) : undefined) ?? []) {
       const number = toNumber(line.split(/\s/, 1)[0]);
       if (Number.isInteger(number) && number < MAX_CLASSES) count = Math.max(count, number + 1);
@@ -116,6 +119,7 @@ const pairsOf = async (split: YoloSplit, labelFiles: LabelFiles): Promise<Pair[]
 /** A file of a format that cannot be decoded stays, to be that image's error, only if labels would be lost with it. */
 function withoutUndecodable(draft: Draft, pairs: readonly Pair[]): Pair[] {
   const isUsual = ({ image }: Pair): boolean => image.list !== undefined || !isOtherImageName(image.path);
+  if (pairs.every(isUsual)) return [...pairs];
   const taken = new Set(pairs.filter(isUsual).map(({ labels }) => labels));
   const unlabelled = pairs.filter((pair) => !isUsual(pair) && !pair.labels);
   warnOfLeftOut(
