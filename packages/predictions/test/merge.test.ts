@@ -81,6 +81,14 @@ describe('mergeTiles', () => {
     const u: Figure = (x, y) => [...arms, block(4, 4, 10, 26)].some((part) => part(x, y));
     const fragments = [...fragmentsOf([u], [LEFT], SIZE), ...fragmentsOf(arms, [RIGHT], SIZE)];
     expect(sorted(mergeTiles(fragments))).toEqual(wholes([u]));
+    expect(mergeTiles(fragments.map(withoutMask)).map(({ bbox }) => bbox)).toEqual([[4, 4, 46, 22]]);
+  });
+
+  it('keeps an L apart from what lies in its box, by boxes alone', () => {
+    const figures: Figure[] = [(x, y) => block(4, 2, 50, 8)(x, y) || block(4, 2, 10, 36)(x, y), block(20, 12, 50, 36)];
+    const tiles = [0, 16].flatMap((top) => [0, 24].map((left): Window => [left, top, left + 32, top + 24]));
+    const merged = mergeTiles(fragmentsOf(figures, tiles, SIZE).map(withoutMask));
+    expect(sorted(merged.map(({ bbox }) => bbox))).toEqual(['[20,12,30,24]', '[4,2,46,34]']);
   });
 
   it('takes whole images beside their tiles', () => {
@@ -99,8 +107,8 @@ describe('mergeTiles', () => {
   });
 
   it('never joins across images or categories, within a tile, or below minAgreement', () => {
-    const first = found(LEFT, [25, 0, 6, 10]);
-    const other = found(RIGHT, [25, 2, 6, 10]);
+    const first = found(LEFT, [27, 0, 2, 10]);
+    const other = found(RIGHT, [27, 2, 2, 10]);
     expect(mergeTiles([first, other])).toHaveLength(1);
     expect(mergeTiles([first, other], { minAgreement: 0.7 })).toHaveLength(2);
     for (const change of [{ image_id: 9007199254740993n }, { category_id: 2 }, { tile: LEFT }]) {

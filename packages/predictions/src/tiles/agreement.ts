@@ -80,8 +80,7 @@ function ofBoxes(a: Box, b: Box, strip: Box): Agreement {
   const [fitX, fitY] = [0, 1].map((axis) =>
     fitOfSides(side(shared, axis), side(partA, axis), side(partB, axis), leaves(a, 1 - axis), leaves(b, 1 - axis)),
   );
-  const fit = fitX * fitY;
-  return { iou: ofAreas(boxArea(shared), boxArea(partA), boxArea(partB)).iou, fit, covered: [fit, fit] };
+  return { ...ofAreas(boxArea(shared), boxArea(partA), boxArea(partB)), fit: fitX * fitY };
 }
 
 function fitOfSides(shared: number, a: number, b: number, isLooseA: boolean, isLooseB: boolean): number {

@@ -37,6 +37,7 @@ export function groupFragments(fragments: readonly Fragment[], minAgreement: num
     for (const each of [...small.links, link]) large.links.push(each);
   }
 
+  // Weak links wait for every tile that sees across them.
   const links = findLinks(fragments).sort(
     (a, b) => Number(a.isWeak ?? 0) - Number(b.isWeak ?? 0) || b.strength - a.strength,
   );
@@ -48,8 +49,10 @@ export function groupFragments(fragments: readonly Fragment[], minAgreement: num
     for (const side of [0, 1]) {
       const [piece, { tile }] = [link.pair[side], link.pair[1 - side]];
       if (link.covered[side] < Math.max(PIECE_COVERED, minAgreement) || !isCut(piece, tile)) continue;
-      const isFree = (): boolean => !groups.get(piece)!.tiles.has(tile);
-      join(link, (first, second) => isFree() && (!link.isWeak || shareNoTile(first, second, piece.tile)));
+      if (groups.get(piece)!.tiles.has(tile)) continue;
+      // A box also covers what is not its object, so only masks may overrule a third tile that tells the two apart.
+      const isSure = !link.isWeak && link.pair.every(({ mask }) => mask);
+      join(link, (first, second) => isSure || shareNoTile(first, second, piece.tile));
     }
   }
   return [...new Set(groups.values())];
