@@ -8,7 +8,7 @@ from typing import Any
 import cv2
 import torch
 from timing import BATCH_SIZE, BATCHES_PER_EPOCH, JOB, serve_rates, touch
-from torch.utils.data import DataLoader
+from torch.utils.data import DataLoader, IterableDataset
 
 # An image [3,H,W], boxes [N,4], labels [N] and masks [N,H,W].
 Example = tuple[torch.Tensor, torch.Tensor, torch.Tensor, torch.Tensor]
@@ -47,8 +47,10 @@ def shuffled_forever(length: int) -> Iterator[int]:
         yield from random.sample(range(length), length)
 
 
-def serve_batches(dataset: Any, collate: Callable[[list[Any]], list[torch.Tensor]] = pad_and_stack) -> None:
-    sampler = shuffled_forever(len(dataset))
+def serve_batches(
+    dataset: Any, collate: Callable[[list[Any]], list[torch.Tensor]] = pad_and_stack, multiple: int = BATCHES_PER_EPOCH
+) -> None:
+    sampler = None if isinstance(dataset, IterableDataset) else shuffled_forever(len(dataset))
     batches = iter(DataLoader(dataset, BATCH_SIZE, sampler=sampler, num_workers=JOB["workers"], collate_fn=collate))
 
     def step() -> int:
@@ -56,4 +58,4 @@ def serve_batches(dataset: Any, collate: Callable[[list[Any]], list[torch.Tensor
             touch(tensor)
         return BATCH_SIZE
 
-    serve_rates(step, JOB["seconds"], multiple=BATCHES_PER_EPOCH, queued=2 * JOB["workers"])
+    serve_rates(step, JOB["seconds"], multiple=multiple, queued=2 * JOB["workers"])

@@ -20,6 +20,8 @@ export interface Job {
   readonly memory?: 'transferred' | 'shared' | 'read-only';
   readonly reducedDecode?: boolean;
   readonly cacheBytes?: number;
+  /** Whether the peer for tiles decodes an image once for all of them. */
+  readonly pooled?: boolean;
   /** For mask operations. */
   readonly operation?: string;
   /** How many objects the boxes of NMS are guesses at. */

@@ -86,6 +86,13 @@ export const COMPARISONS: readonly Comparison[] = [
   ...beside('square, boxes only', { geometry: 'square', masks: 'none' }, { 'DALI (CPU)': 2 }),
   ...beside('mosaic, dense masks', dense('mosaic'), { 'tuned OpenCV': 2 }),
   ...beside('16 crops of an image', { geometry: 'crops', masks: 'none' }, { torchvision: 3 }),
+  ...[false, true].map((pooled) => ({
+    workload: 'tiles of 12-megapixel photos, dense masks',
+    ours: loader(dense('tiles')),
+    against: pooled ? 'OpenCV, pooled' : 'OpenCV',
+    theirs: { script: 'opencv_tiles.py', job: { pooled } },
+    ...(!pooled && { target: 5 }),
+  })),
   ...[0.5, 0].map((color) => ({
     workload: `semantic, class maps${color ? '' : ', no colour'}`,
     ours: { script: 'maskline_semantic.py', job: { color } },

@@ -10,6 +10,7 @@ const ONE_IMAGE = words('--recipe identity --eval --count 1');
 
 /** Where the two tiles of the first pair start. */
 const [SOURCE_LEFT, RESULT_LEFT, TOP] = [16, 342, 26];
+const PAIR_WIDTH = 662;
 
 async function readSheet(file: string) {
   const { width, data } = await decode(await readPicture(file));
@@ -170,4 +171,16 @@ it('keeps a long name whole inside the panel, but for its middle', async () => {
     await sheetWithName('end-b', `${'n'.repeat(90)}B`),
   ];
   expect(one(RESULT_LEFT + 300, TOP + 25, 20, 12)).not.toEqual(other(RESULT_LEFT + 300, TOP + 25, 20, 12));
+});
+
+it('shows a tile beside that very tile of the source', async () => {
+  const dataset = await writeSmallCoco(at('tiled'), 1);
+  const options = words('--tiles 24 --recipe identity --eval --count 2');
+  expect((await maskline('preview', dataset, options, '--out', at('tiled.png'))).status).toBe(0);
+  const region = await readSheet(at('tiled.png'));
+  const [first, source, result] = [0, 2, 3].map((column) =>
+    region([SOURCE_LEFT, RESULT_LEFT][column % 2] + PAIR_WIDTH * (column >> 1) + 8, TOP + 8),
+  );
+  expect(source).toEqual(result);
+  expect(source).not.toEqual(first);
 });

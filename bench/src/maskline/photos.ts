@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { createSample, place, scaling } from '@maskline/core';
 import { encodeImage, readPicture, render } from '@maskline/pixels';
 
-const SIZE = { width: 4000, height: 3000 };
+export const PHOTO_SIZE = { width: 4000, height: 3000 };
 
 /** Makes 12-megapixel JPEGs by enlarging real images, once. They hold less detail than a camera's. */
 export async function largePhotos(data: string): Promise<string> {
@@ -13,7 +13,11 @@ export async function largePhotos(data: string): Promise<string> {
   const images = join(data, 'coco/images');
   for (const name of readdirSync(images).slice(readdirSync(folder).length, 8)) {
     const sample = createSample({ picture: await readPicture(join(images, name)) });
-    const large = place(sample, scaling(SIZE.width / sample.width, SIZE.height / sample.height), SIZE);
+    const large = place(
+      sample,
+      scaling(PHOTO_SIZE.width / sample.width, PHOTO_SIZE.height / sample.height),
+      PHOTO_SIZE,
+    );
     writeFileSync(join(folder, name), await encodeImage(await render(large), { format: 'jpeg', quality: 95 }));
   }
   return folder;

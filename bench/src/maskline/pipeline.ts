@@ -26,6 +26,7 @@ const GEOMETRIES: Record<string, Transform> = {
     flip(),
   ),
   crops: multiCrop({ count: 16, size: 224 }),
+  tiles: identity,
   photos: pipe(flip(), letterbox({ size: 640 })),
 };
 

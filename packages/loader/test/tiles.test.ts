@@ -2,7 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { collator, skipEmpty } from '@maskline/collate';
-import { createSample, definePipeline, type Transform } from '@maskline/core';
+import { createRandom, createSample, definePipeline, type Transform } from '@maskline/core';
 import { concatDatasets, tiled } from '@maskline/datasets';
 import { createLoader, type LoaderOptions } from '@maskline/loader';
 import { mosaic } from '@maskline/mix';
@@ -10,6 +10,7 @@ import { encodeImage } from '@maskline/pixels';
 import { identity } from 'rxjs';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
 import { RecentLease } from '../dist/memory/recent-lease.js';
+import { TiledImages } from '../dist/order/tiles.js';
 import { range, sorted } from './support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-tiles-'));
@@ -133,4 +134,18 @@ it('gives the same bytes where the budget cannot hold a pool, and says so', asyn
   const roomy = await run();
   expect(await run(30_000)).toEqual({ pixels: roomy.pixels, warnings: ['TILES_OVER_BUDGET'] });
   expect([roomy.warnings, counts.decodes > 2 * files.length]).toEqual([[], true]);
+});
+
+it.each([
+  [4000, 3000, 5],
+  [10_000, 10_000, 1],
+  [30_000, 30_000, 16],
+  [100, 100, 256],
+])('pools images of %d x %d by %d', (width, height, expected) => {
+  const summary = (imageId: number) => ({ imageId, file: '', width, height, labels: [] });
+  const dataset = tiled({ ...images, length: 512, summary }, { size: { width: width / 4, height: height / 4 } });
+  const order = new TiledImages(dataset, false).shuffle(range(dataset.length), createRandom(0));
+  const firstImages = (tiles: number) => new Set(order.slice(0, tiles).map((tile) => tile >> 4)).size;
+  expect([firstImages(16 * expected), firstImages(32 * expected)]).toEqual([expected, 2 * expected]);
+  expect(firstImages(12 * expected)).toBe(expected);
 });

@@ -6,6 +6,9 @@ import { summarizer } from './groups.js';
 const POOL_PIXELS = 2 ** 26;
 const MOST_POOLED_IMAGES = 256;
 
+/** What an image that is read by region counts as. Its instances, which may be very many, are held all the same. */
+const BY_REGION_PIXELS = POOL_PIXELS / 16;
+
 export class TiledImages {
   /** By dataset index: the number of its image. A whole image has the same as its tiles. */
   private readonly imageOf: Int32Array;
@@ -58,7 +61,7 @@ export class TiledImages {
     const pools: number[][][] = [];
     let pooled = 0;
     for (const tiles of random.shuffle(this.byImage(indices))) {
-      const pixels = this.pixels[this.imageOf[tiles[0]]];
+      const pixels = this.pixels[this.imageOf[tiles[0]]] || BY_REGION_PIXELS;
       const last = pools.at(-1);
       pooled += pixels;
       if (last && (this.pool ? last.length < this.pool : last.length < MOST_POOLED_IMAGES && pooled <= POOL_PIXELS)) {
@@ -71,7 +74,7 @@ export class TiledImages {
     return pools.flatMap((pool) => random.shuffle(pool.flat()));
   }
 
-  /** Each rank's indices in evaluation. An image goes whole to the rank with the fewest, which can then merge its results. */
+  /** Each rank's indices in evaluation. An image goes whole to the rank with the fewest, which alone decodes it. */
   deal(worldSize: number): number[][] {
     const ranks = Array.from({ length: worldSize }, (): number[] => []);
     for (const tiles of this.byImage(this.imageOf.keys())) {
