@@ -1,4 +1,4 @@
-import { mkdirSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync, truncateSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import { checkDataset, type DatasetOptions, openDataset } from '@maskline/datasets';
 import { render } from '@maskline/pixels';
@@ -257,6 +257,12 @@ describe('a folder of LabelMe files', () => {
     const folder = folderOf({ ...pair('.'), ...others });
     expect((await checkDataset(folder)).format).toBe(format);
     expect(await checkDataset(folder, { format: 'labelme' })).toMatchObject({ format: 'labelme', images: 1 });
+  });
+
+  it('refuses a file past the limit of size', async () => {
+    const folder = folderOf({ 'a.png': PNG, 'a.json': text() });
+    truncateSync(join(folder, 'a.json'), 2 ** 26 + 1);
+    expect(codesOf(await openDataset(folder))).toEqual(['error FILE_TOO_LARGE 1']);
   });
 
   it.each<[string | Uint8Array, string]>([
