@@ -4,6 +4,7 @@ import { encodeImage, render, sampleFromBytes } from '@maskline/pixels';
 import ts from 'typescript';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { venvPython } from '../scripts/python-env.js';
+import { startViewer } from '../scripts/start-viewer.js';
 import { checkout } from '../scripts/workspaces.js';
 import { SHORT_RUNS } from './support/python.js';
 import { npxMaskline, run, runWith } from './support/release/commands.js';
@@ -96,4 +97,18 @@ describe.each(pages.filter(({ blocks }) => blocks.length > 0))('$page', ({ page,
 
 it.each(pages.filter(({ page }) => page.startsWith('packages/')))('has an example in $page', ({ blocks }) => {
   expect(blocks.map(({ language }) => language)).toContain('ts');
+});
+
+// Its blocks are fragments, since it runs until it is stopped.
+it('serves the viewer on the demo from the installed packages', async () => {
+  const { address, stop } = await startViewer([], { from: join(project, 'node_modules/maskline'), cwd: project });
+  try {
+    const read = async (path: string) => (await fetch(new URL(path, address))).text();
+    const [, script] = /<script.* src="(.+?)"/.exec(await read('/'))!;
+    expect(await read(script)).toContain('api/about');
+    expect(JSON.parse(await read('api/about'))).toMatchObject({ title: 'The demo', images: 24 });
+    expect(JSON.parse(await read('api/source?image=0&side=64')).picture).toMatch(/^data:image\/jpeg/);
+  } finally {
+    await stop();
+  }
 });

@@ -1,8 +1,10 @@
+import json
 import os
 import shlex
 import shutil
 import subprocess
 import sys
+import urllib.request
 import zipfile
 
 import pytest
@@ -72,3 +74,13 @@ def test_a_wheel_from_a_fresh_checkout_works_with_numpy_alone(shapes, epochs, tm
     shutil.copy(CHECKOUT / "apps/python/tests/support.py", tmp_path)
     (tmp_path / "pipeline.mjs").write_text(PIPELINE)
     assert run(python, "-c", READER, shapes).split() == [epochs[0][0], "TORCH_NOT_FOUND"]
+
+    view = [python.with_name("maskline"), "view", shapes, "--pipeline", "pipeline.mjs", "--port", "0"]
+    with subprocess.Popen(view, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as viewer:
+        try:
+            address = viewer.stdout.readline().strip()
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            assert b"api/about" in direct.open(f"{address}page.js").read()
+            assert json.load(direct.open(f"{address}api/draw?image=0&side=64"))["scene"]["picture"]
+        finally:
+            viewer.terminate()

@@ -40,6 +40,20 @@ function framesOf({ steps }: Trace, source: Sample, result?: Sample): Frame[] {
   return result ? [...frames, { name: 'collate', sample: result }] : frames;
 }
 
+/** Finds the frame in which each loss happens, and the one before it, if that shows the instance. */
+function placeLosses({ losses }: Trace, frames: readonly Frame[]): Loss[] {
+  const keys = frames.map(({ sample }) => new Set(sample.instances.map(keyOf)));
+  return losses.map(({ during, ...loss }) => {
+    const lastSeen = keys.findLastIndex((each) => each.has(loss.key));
+    // A drop in another view, in the collator or in a plain operator is placed where this view stops showing it.
+    const own = frames.findIndex(({ step }) => during && step === during);
+    const at = own < 0 ? lastSeen + 1 : own;
+    // A mix that takes an image twice may lose one copy, and go on to show the other.
+    if (lastSeen !== at - 1) return { ...loss, at };
+    return at > 0 && at < frames.length ? { ...loss, at, lastSeen } : loss;
+  });
+}
+
 /** Makes the batch of one sample, for the collator's errors. It has no pixels, and runs where bitmaps were asked for. */
 async function tryBatch(collate: Collator, sample: Sample): Promise<void> {
   const light = ['dense', 'bits'].includes(String(collate.options.masks)) ? collate.with({ masks: 'rle' }) : collate;
@@ -69,12 +83,7 @@ export async function drawOf(run: Run, { image, draw, view, step, side }: Wanted
   if (result && run.collate.options.rotatedBoxes) result = withRotatedBoxes(result);
 
   const frames = framesOf(traced, source, result);
-  const keys = frames.map(({ sample }) => new Set(sample.instances.map(keyOf)));
-  const losses = traced.losses.map(({ during, ...loss }): Loss => {
-    const lastSeen = keys.findLastIndex((each) => each.has(loss.key));
-    if (lastSeen >= 0 && lastSeen < frames.length - 1) return { ...loss, at: lastSeen + 1, lastSeen };
-    return { ...loss, at: frames.findLastIndex((frame) => frame.step === during) };
-  });
+  const losses = placeLosses(traced, frames);
   const shown = Math.min(step, frames.length - 1);
   const { sample } = frames[shown];
   const lostNext = new Map(losses.filter(({ lastSeen }) => lastSeen === shown).map((loss) => [loss.key, loss]));

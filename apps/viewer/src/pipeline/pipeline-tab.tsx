@@ -63,7 +63,8 @@ function SourcePane({ source, draw }: { source: LastAnswer<SourceScene>; draw?: 
   const { value: scene, fault, stale } = source;
   const { mark } = usePage().state;
   const marks = useMemo(() => {
-    const causes = new Map(draw?.losses.map(({ key, step, reason }) => [key, `lost in ${step}: ${reason}`]));
+    const seen = draw?.losses.filter(({ lastSeen }) => lastSeen !== undefined);
+    const causes = new Map(seen?.map(({ key, step, reason }) => [key, `lost in ${step}: ${reason}`]));
     return scene?.marks.map((each): ShownMark => ({ ...each, alarm: causes.get(each.key) })) ?? [];
   }, [scene, draw]);
   const caption = [<strong>Source</strong>, scene && <span class="dim">{`${scene.width} × ${scene.height}`}</span>];
