@@ -2,14 +2,14 @@
 import { join } from 'node:path';
 import sharp from 'sharp';
 import { launchChromium } from './chromium.js';
-import { startViewer } from './start-viewer.js';
+import { startViewer } from '../apps/cli/test/support/start-viewer.js';
 import { checkout } from './workspaces.js';
 
-const VIEW = process.env.V ?? '?tab=pipeline&image=11&recipe=yolo&set={"degrees":15}';
+const VIEW = '?tab=pipeline&image=11&recipe=yolo&set={"degrees":15}&draw=2';
 
 const [browser, viewer] = await Promise.all([launchChromium(), startViewer([])]);
 try {
-  const page = await browser.newPage({ viewport: { width: 1360, height: 790 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1380, height: 765 }, deviceScaleFactor: 1.5 });
   await page.goto(viewer.address + VIEW);
   await page.waitForSelector('body:has(.shares):not(:has([aria-busy=true]))', { timeout: 120_000 });
   const picture = await page.screenshot({ animations: 'disabled' });

@@ -4,7 +4,7 @@ import { encodeImage, render, sampleFromBytes } from '@maskline/pixels';
 import ts from 'typescript';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { venvPython } from '../scripts/python-env.js';
-import { startViewer } from '../scripts/start-viewer.js';
+import { startViewer } from '../apps/cli/test/support/start-viewer.js';
 import { checkout } from '../scripts/workspaces.js';
 import { SHORT_RUNS } from './support/python.js';
 import { npxMaskline, run, runWith } from './support/release/commands.js';
@@ -101,7 +101,10 @@ it.each(pages.filter(({ page }) => page.startsWith('packages/')))('has an exampl
 
 // Its blocks are fragments, since it runs until it is stopped.
 it('serves the viewer on the demo from the installed packages', async () => {
-  const { address, stop } = await startViewer([], { from: join(project, 'node_modules/maskline'), cwd: project });
+  const { address, stop } = await startViewer([], {
+    launcher: join(project, 'node_modules/maskline/bin/maskline.cjs'),
+    cwd: project,
+  });
   try {
     const read = async (path: string) => (await fetch(new URL(path, address))).text();
     const [, script] = /<script.* src="(.+?)"/.exec(await read('/'))!;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { chromium, launchChromium } from '../scripts/chromium.js';
-import { startViewer } from '../scripts/start-viewer.js';
+import { startViewer } from '../apps/cli/test/support/start-viewer.js';
 import { scratchFolder } from './support/release/projects.js';
 import { describeShared, sharedPath } from './support/shared-data.js';
 import { MARKUP, SIZE, writeClassMap, writeMany, writeSquares } from './support/viewer/data.js';

@@ -9,7 +9,7 @@ import { decodeCounts } from '@maskline/masks';
 import { decode, sampleFromBytes } from '@maskline/pixels';
 import { recipeUrl } from 'maskline';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { startViewer } from '../../../scripts/start-viewer.js';
+import { startViewer } from './support/start-viewer.js';
 import { hashFolder, maskline, pipelineFile, scratchFolder } from './support/cli.js';
 import { writeSmallCoco } from './support/small-coco.js';
 

@@ -32,7 +32,7 @@ export function App({ about }: { about: About }) {
           <svg viewBox="0 0 16 16" aria-hidden="true">
             <path d="M1.5 14.5v-8h4v-5h5v4h4v9z" />
           </svg>
-          Maskline <span title={about.title}>{about.title.split(/[\\/]/).filter(Boolean).slice(-2).join('/')}</span>
+          Maskline <span title={about.title}>{about.title.split(/[\\/]/).filter(Boolean).at(-1)}</span>
         </h1>
         <nav aria-label="Views">
           {Object.entries(TABS).map(([each, name]) => (

@@ -37,7 +37,13 @@ export interface About {
   readonly commonOptions: readonly string[];
   /** What the command line chose. */
   readonly start: { readonly recipe: string; readonly set: Options; readonly eval: boolean; readonly seed: number };
-  readonly results?: { readonly title: string; readonly type: string; readonly metrics: Record<string, number> };
+  readonly results?: {
+    readonly title: string;
+    readonly type: string;
+    readonly metrics: Record<string, number>;
+    /** 0 and 1, unless the file has scores beyond them. */
+    readonly scores: readonly [number, number];
+  };
 }
 
 export interface ListedFinding extends Fault {

@@ -44,7 +44,9 @@ export class Results {
     }
     const { type, metrics, findings } = evaluator.summarize();
     const imageIds = Array.from({ length: dataset.length }, (_, image) => dataset.summary(image).imageId);
-    return new Results({ title: file, type, metrics }, findings, predictions, scored, imageIds);
+    const least = predictions.reduce((bound, { score }) => Math.min(bound, Math.floor(score)), 0);
+    const most = predictions.reduce((bound, { score }) => Math.max(bound, Math.ceil(score)), 1);
+    return new Results({ title: file, type, metrics, scores: [least, most] }, findings, predictions, scored, imageIds);
   }
 
   outcomeOf(image: number, leastScore: number, only?: number): Outcome {

@@ -6,7 +6,7 @@ import { faultOf } from './faults.js';
 import type { Findings } from './findings.js';
 import { countLosses } from './losses.js';
 import { buildPipeline, chosenPipeline, commandOf, offerPipelines } from './pipelines.js';
-import type { About, Listing, Scene, SourceScene, Survey } from './protocol.js';
+import type { About, Draw, Listing, LossCounts, Scene, SourceScene, Survey } from './protocol.js';
 import type { Query } from './query.js';
 import type { Results } from './results.js';
 import { markOf, MAX_SIDE, sceneOf, showFields } from './scenes.js';
@@ -95,13 +95,13 @@ export function createRoutes(subject: Subject, surveyor: Surveyor, findings: Fin
     return commandOf(chosenPipeline(query, flags), dataWords);
   }
 
-  async function draw(query: Query): Promise<unknown> {
+  async function draw(query: Query): Promise<Draw> {
     const [number, view] = ['draw', 'view'].map((name) => query.integer(name, 0, LARGE, 0));
     const step = query.integer('step', 0, LARGE, LARGE);
     return drawOf(await runOf(query), { image: imageOf(query), draw: number, view, step, side: sideOf(query) });
   }
 
-  async function losses(query: Query): Promise<unknown> {
+  async function losses(query: Query): Promise<LossCounts> {
     const total = query.integer('total', 1, MOST_SAMPLES);
     return countLosses(await runOf(query), query.integer('from', 0, total - 1), total);
   }

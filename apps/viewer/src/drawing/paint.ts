@@ -59,14 +59,14 @@ function paintMark(context: Context, scene: Scene, mark: ShownMark, scale: numbe
   const strength = look.isFaint(mark) && !strong ? FAINT : 1;
   const side = Math.sqrt(areaOf(mark)) * scale;
   // Thick lines would hide a small instance, and a line of one pixel is also much quicker to draw.
-  const isSmall = side < 80 && !alarm;
-  const line = (strong ? 2 : isSmall ? 1 / devicePixelRatio : 1.5) / scale;
+  const weight = strong || alarm ? 1 : clamp((side - 30) / 90, 0, 1);
+  const line = (strong ? 2 : 1 + weight / 2) / scale;
   const stroke = (path: Path2D, dashed = false) => {
     context.globalAlpha = strength;
     context.setLineDash(dashed ? [5 / scale, 4 / scale] : []);
     // The colours are light, and so need a dark edge on a light picture.
-    if (!isSmall || strong)
-      Object.assign(context, { strokeStyle: '#0005', lineWidth: line + 1.5 / scale }).stroke(path);
+    if (weight > 0)
+      Object.assign(context, { strokeStyle: '#0004', lineWidth: line + (1.5 * weight) / scale }).stroke(path);
     Object.assign(context, { strokeStyle: strong ? '#fff' : color, lineWidth: line }).stroke(path);
   };
   Object.assign(context, { fillStyle: color, strokeStyle: color });

@@ -68,7 +68,10 @@ export function ImageTab({ images, checked }: { images?: readonly number[]; chec
   const { truth = [], predicted = [] } = useMemo(() => scene && judge(scene, state.score), [scene, state.score]) ?? {};
   useMarkKeys(scene, [...truth, ...predicted]);
   const caption = (name: string, errors: number, kind: string) =>
-    about.results && [<strong>{name}</strong>, <span class={errors > 0 ? 'alarm' : 'dim'}>{`${errors} ${kind}`}</span>];
+    about.results && [
+      <strong>{name}</strong>,
+      <span class={errors > 0 ? 'alarm' : 'errors dim'}>{`${errors} ${kind}`}</span>,
+    ];
   const isPredicted = predicted.some(({ key }) => key === state.mark);
   return (
     <main class="tab">

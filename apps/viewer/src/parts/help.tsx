@@ -3,7 +3,8 @@ import { Facts } from './facts.js';
 
 const KEYS = [
   ['1  2  3', 'Dataset, image, pipeline'],
-  ['←  →  ↑  ↓', 'Another image'],
+  ['←  →', 'Another image'],
+  ['↑  ↓', 'Another row of the grid, or another draw'],
   ['Enter  Esc', 'Open the image, and go back'],
   ['/', 'Filter by file name'],
   ['+  −  0', 'Zoom in, zoom out, fit'],

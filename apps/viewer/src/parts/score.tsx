@@ -8,8 +8,8 @@ export function Score() {
       Least score
       <input
         type="range"
-        min="0"
-        max="1"
+        min={about.results.scores[0]}
+        max={about.results.scores[1]}
         step="0.01"
         value={state.score}
         onInput={({ currentTarget }) => change({ score: currentTarget.valueAsNumber, top: 0 })}

@@ -1,15 +1,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { checkout } from './workspaces.js';
+import { fileURLToPath } from 'node:url';
+
+const LAUNCHER = fileURLToPath(new URL('../../bin/maskline.cjs', import.meta.url));
 
 /**
  * Starts `maskline view` on a free port, and gives its address and a way to stop it as Ctrl-C does.
  * @param {string[]} args
  */
-export async function startViewer(args, { from = join(checkout, 'apps/cli'), cwd = checkout } = {}) {
-  const child = spawn(process.execPath, [join(from, 'bin/maskline.cjs'), 'view', ...args, '--port', '0'], { cwd });
+export async function startViewer(args, { launcher = LAUNCHER, cwd = process.cwd() } = {}) {
+  const child = spawn(process.execPath, [launcher, 'view', ...args, '--port', '0'], { cwd });
   let said = '';
   child.stderr.on('data', (text) => (said += text));
   const closed = once(child, 'close');
