@@ -1,7 +1,7 @@
 const EXPORT_AGAIN = 'Export the annotations again.';
 const NOTHING_LOST = 'Nothing is lost; export the file again to be rid of the warning.';
 
-/** What to do about each kind of finding. docs/datasets.md lists the same codes. */
+/** What to do about each kind of finding. docs/findings.md lists the same codes. */
 export const ADVICE: Readonly<Record<string, string>> = {
   UNREADABLE_FILE: 'Check the path and its permissions.',
   FILE_TOO_LARGE: 'Check that this is the right file: label files are small.',

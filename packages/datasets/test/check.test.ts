@@ -92,7 +92,7 @@ describe('checkDataset', () => {
   });
 
   it('has every code in the manual', () => {
-    const manual = readFileSync(new URL('../../../docs/datasets.md', import.meta.url), 'utf8');
+    const manual = readFileSync(new URL('../../../docs/findings.md', import.meta.url), 'utf8');
     expect(Object.keys(ADVICE).filter((code) => !manual.includes(`\`${code}\``))).toEqual([]);
   });
 });

@@ -21,3 +21,18 @@ export const fileNamedBy = ({ code }: CodeBlock) => /^(?:\/\/|#) ([\w-]+\.(?:m?[
 
 /** A shell block's commands, with continued lines joined. */
 export const commandsOf = ({ code }: CodeBlock) => code.replaceAll('\\\n', '').split('\n').filter(Boolean);
+
+const prose = (markdown: string) => markdown.replace(/^ *```[\s\S]*?^ *```$/gm, '');
+
+/** The targets of the links and pictures that stay within the repository. */
+export const linksOf = (markdown: string) =>
+  [...prose(markdown).matchAll(/\]\((?!\w+:)([^)\s]+)\)/g)].map(([, target]) => target);
+
+/** The headings, as GitHub names them in an address. */
+export const anchorsOf = (markdown: string) =>
+  [...prose(markdown).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
