@@ -48,7 +48,7 @@ def patch(height: int, width: int) -> NDArray[np.bool_]:
 
 
 def labelme_shape(kind: str, points: list[list[float]], **others: Any) -> Entry:
-    usual = {"label": LABELS[random.integers(2)], "group_id": None, "mask": None, "flags": {}, "description": ""}
+    usual: Entry = {"label": LABELS[random.integers(2)], "group_id": None, "mask": None, "flags": {}, "description": ""}
     return {**usual, "locked": False, "other_data": {}, "shape_type": kind, "points": points, **others}
 
 
@@ -165,7 +165,7 @@ def make(labelme: Path, cvat: Path, anything: Path) -> Entry:
     export(
         anything,
         "segment_anything",
-        lambda: [dm.Mask(scattered(), group=random.integers(1e6).item()) for _ in "abc"],
+        lambda: [dm.Mask(scattered(), group=int(random.integers(10**6))) for _ in "abc"],
         ["sa"],
     )
     return {

@@ -54,7 +54,7 @@ def with_corners(
         "fitOutput": fit_output,
         "size": {"width": width, "height": height},
         "pixels": text(pixels),
-        "mask": text(np.packbits(cv2.warpPerspective(mask, matrix, size, flags=cv2.INTER_NEAREST))),
+        "mask": text(np.packbits(cv2.warpPerspective(mask, matrix, size, flags=cv2.INTER_NEAREST) != 0)),
         "ids": [int(one) for one in result["ids"]],
         "boxes": np.round(result["bboxes"], 4).tolist(),
         "keypoints": np.round(result["keypoints"], 4).tolist(),

@@ -32,7 +32,8 @@ export async function drawPartner(
     const reason = 'there is no dataset to draw a partner from; use a loader, or seeded(seed, { partners: dataset })';
     throw new MasklineError('NO_PARTNERS', reason, { kind: 'usage' });
   }
-  const recent = (among === 'recent' || source.window !== undefined) && (await partners.recent?.());
+  // Callers in JavaScript may give a context alone.
+  const recent = (among === 'recent' || source?.window !== undefined) && (await partners.recent?.());
   const index = recent ? random.pick(recent) : random.integer(0, partners.length - 1);
   // Negative, so that it never equals the index of a view.
   const branch = -random.integer(1, 2 ** 48);

@@ -1,11 +1,12 @@
 import { type Dataset, type Finding, type Id, MasklineError, type Size } from '@maskline/core';
 import { expectInteger, expectOneOf, locateError, optionsOf, toId } from '@maskline/core/plugin';
+import { isList } from '@maskline/rle-io/engine';
 import { meanOf } from './curves.js';
 import { Images, type ListedImage } from './images.js';
 import { expectIterable, readTruthOptions, type TruthOptions } from './options.js';
 import { badResult } from './result.js';
 import { NOT_LABELLED, paintTruth } from './truth-map.js';
-import { isList, show } from './values.js';
+import { show } from './values.js';
 import { Warnings } from './warnings.js';
 
 const STAGE = 'evaluateClassMaps';

@@ -1,6 +1,7 @@
 // Checks each result, and compares it with the truths of its image and category.
 import { type Category, type Id, MasklineError, type Size } from '@maskline/core';
 import { locateError, toId } from '@maskline/core/plugin';
+import { isList } from '@maskline/rle-io/engine';
 import { BoxHabits } from './box-habits.js';
 import { Detections } from './detections.js';
 import { type Images, runsOf, unknownId } from './images.js';
@@ -8,7 +9,7 @@ import { type Settings, STAGE } from './options.js';
 import { badResult, type Geometry, readId, readScore, ResultGeometry, type ResultInput } from './result.js';
 import { boxIou, COCO_SIGMAS, keypointSimilarity, maskIou, measureMask } from './similarity.js';
 import type { ImageTruths, Truth } from './truths.js';
-import { IdMap, isList } from './values.js';
+import { IdMap } from './values.js';
 import type { Warnings } from './warnings.js';
 
 export class Intake {

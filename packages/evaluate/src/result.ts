@@ -3,9 +3,10 @@ import { type Id, MasklineError, type Size } from '@maskline/core';
 import { toId, toNumber } from '@maskline/core/plugin';
 import { createRuns, fillPolygons, runsBox } from '@maskline/masks';
 import { readSegmentation } from '@maskline/rle-io';
+import { isList } from '@maskline/rle-io/engine';
 import { runsOf } from './images.js';
 import { type MeasuredMask, measureMask, type Xywh } from './similarity.js';
-import { isList, show } from './values.js';
+import { show } from './values.js';
 
 /** One entry of a COCO results file, in the source image's pixels. */
 export interface ResultInput {

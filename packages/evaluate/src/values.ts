@@ -1,4 +1,5 @@
 import { type Id, stringifyJson } from '@maskline/core';
+import { isList } from '@maskline/rle-io/engine';
 
 /** Finds things by id. A converter may have put a number in quotes, so "12" also finds 12. */
 export class IdMap<Value> {
@@ -41,6 +42,3 @@ export function show(value: unknown): string {
   const text = stringifyJson(value);
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
-
-export const isList = (value: unknown): value is ArrayLike<unknown> =>
-  Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);

@@ -17,7 +17,8 @@ it('knows Node only in its own folder, which one file chooses', () => {
   const knowing = matching(/'(node:[^']*|sharp|bmp-ts)'|\b(Buffer|process|NodeJS|setImmediate)\b|import\.meta/);
   expect(knowing).toContain('node/files.ts');
   expect(knowing.filter((path) => !path.startsWith('node/'))).toEqual([]);
-  expect(matching(/from '[./]+\/node\//)).toEqual(['this-thread.ts']);
+  expect(matching(/from '[./]+\/(node|web)\//)).toEqual([]);
+  expect(matching(/from '#platform'/)).toEqual(['this-thread.ts']);
 });
 
 it('keeps state in one object', () => {

@@ -36,7 +36,7 @@ def instances(
     on_image = probabilities[:, : -(-size[0] // stride), : -(-size[1] // stride)]
     inside = on_image > 0.5
     sureness = on_image.sum((1, 2), where=inside) / np.maximum(inside.sum((1, 2)), 1)
-    (left, right), (top, bottom) = _extent(inside.any(1)), _extent(inside.any(2))
+    (left, right), (top, bottom) = _extent(inside.max(1)), _extent(inside.max(2))
     boxes = np.stack([left, top, right, bottom], 1) * stride
     return {"boxes": boxes, "scores": chances[queries, labels] * sureness, "labels": labels, "masks": probabilities}
 

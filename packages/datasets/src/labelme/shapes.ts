@@ -1,5 +1,5 @@
 import { MasklineError, type Size } from '@maskline/core';
-import { toId } from '@maskline/core/plugin';
+import { roundHalfEven, toId } from '@maskline/core/plugin';
 import { fillBox, fromBitmap, intersection, warpRuns } from '@maskline/masks';
 import { decodeIndexMap } from '@maskline/pixels';
 import { ellipse, expectSize, type Figure, painted, polygon, readNumbers } from '../drawn/figures.js';
@@ -65,17 +65,13 @@ export async function figureOf(shape: LabelmeShape, image: Size, warn: Warn): Pr
   return ellipse([x, y], radius, radius);
 }
 
-/** As Python rounds, and so LabelMe. */
-const roundToEven = (value: number): number =>
-  Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
-
 /** A PNG whose first pixel lies at the first point. The second is its last pixel, unless the mask was dragged. */
 async function maskOf(png: unknown, points: readonly number[], image: Size): Promise<Figure> {
   if (typeof png !== 'string' || png === '') {
     throw new MasklineError('BAD_SEGMENTATION', `a mask must be a PNG in base64, but is ${show(png)}`);
   }
   const { data, ...size } = await decodeIndexMap(fromBase64(png));
-  const [left, top, lastX, lastY] = points.map(roundToEven);
+  const [left, top, lastX, lastY] = points.map(roundHalfEven);
   const whole = fromBitmap(data, size);
   const kept = points.every(Number.isInteger)
     ? intersection(whole, fillBox([0, 0, lastX - left + 1, lastY - top + 1], size))
