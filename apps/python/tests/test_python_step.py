@@ -151,6 +151,15 @@ def test_a_wrong_result_is_refused(loader_with, fn, message):
         next(iter(loader_with(fn)))
 
 
+@pytest.fixture
+def interrupts():
+    """A shell starts its background jobs with Ctrl-C ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interrupts")
 def test_a_function_that_hangs_can_be_interrupted_and_times_out_and_threads_end_with_the_loader(shapes):
     others, go_on = python_threads(), threading.Event()
 

@@ -1,4 +1,4 @@
-import { type Category, type Dataset, fillMask, type Sample } from '@maskline/core';
+import { type Category, type Dataset, fillMask, MasklineError, type Sample } from '@maskline/core';
 import { infoOf } from '@maskline/core/engine';
 import { rotatedBoxOf, withoutVoid } from '@maskline/core/plugin';
 import { toBitmap } from '@maskline/masks';
@@ -56,6 +56,7 @@ export class Inspector {
   }
 
   private async picture(request: DrawRequest): Promise<Reply> {
+    if (!this.draw) throw new MasklineError('BAD_OPTION', 'this server was given no way to draw', { kind: 'usage' });
     const png = await this.draw(request);
     return bytesReply([png.length], [png]);
   }

@@ -19,7 +19,7 @@ export interface Resolvers {
   resolveDataset(source: string | object | undefined, options: object): Promise<Dataset>;
   resolvePipeline(choice: Pick<OpenRequest, 'recipe' | 'pipeline'>): URL | PipelineData;
   /** The PNG that `show()` displays. */
-  readonly draw: (request: DrawRequest) => Promise<Uint8Array>;
+  readonly draw?: (request: DrawRequest) => Promise<Uint8Array>;
 }
 
 export interface OpenRequest {
