@@ -37,7 +37,7 @@ export function testInputs(folder, root = checkout) {
     }
   }
   const paths = [...reached]
-    .filter((path) => !path.startsWith(folder + sep) && !relative(root, path).startsWith('..'))
+    .filter((path) => !(path + sep).startsWith(folder + sep) && !relative(root, path).startsWith('..'))
     .map((path) => relative(root, statOf(path)?.isDirectory() ? join(path, '**') : path).replaceAll(sep, '/'));
   return { names, paths: [...new Set(paths)].sort() };
 }

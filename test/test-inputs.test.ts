@@ -15,6 +15,7 @@ it("finds all that a package's unit tests name outside it, also through their he
       "new URL('../../../docs/a.md', import.meta.url);",
       'new URL(`../../../test/fixtures/${name}.json`, import.meta.url);',
       "new URL('fixtures/own.json', '../../../../outside');",
+      "drawn('..');",
     ].join('\n'),
     'packages/a/test/support/pipeline.js': "await import('@maskline/in-a-worker');",
     'packages/a/test/a.peers.test.ts': "import '@maskline/for-peers';",

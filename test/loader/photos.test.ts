@@ -7,7 +7,7 @@ import { createLoader } from '@maskline/loader';
 import { encodeImage } from '@maskline/pixels';
 import { afterAll, describe, expect, it } from 'vitest';
 import { attachDataset } from './support/photo-pipeline.js';
-import { range, runScript } from './support/toys.js';
+import { range, runScript } from '../../packages/loader/test/support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-photos-'));
 afterAll(() => rm(folder, { recursive: true }));

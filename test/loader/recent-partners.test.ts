@@ -7,10 +7,10 @@ import { mosaic } from '@maskline/mix';
 import { encodeImage } from '@maskline/pixels';
 import { pipe } from 'rxjs';
 import { afterAll, expect, it, vi } from 'vitest';
-import { RecentLease } from '../dist/memory/recent-lease.js';
-import { createSchedule } from '../dist/order/schedule.js';
+import { RecentLease } from '../../packages/loader/dist/memory/recent-lease.js';
+import { createSchedule } from '../../packages/loader/dist/order/schedule.js';
 import mixPipeline, { mixDataset } from './support/mix-pipeline.js';
-import { range, sorted } from './support/toys.js';
+import { range, sorted } from '../../packages/loader/test/support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-recent-'));
 afterAll(() => rm(folder, { recursive: true }));

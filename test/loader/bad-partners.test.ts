@@ -5,7 +5,7 @@ import { createLoader } from '@maskline/loader';
 import { encodeImage } from '@maskline/pixels';
 import { afterAll, describe, expect, it } from 'vitest';
 import { mixDataset } from './support/mix-pipeline.js';
-import { range } from './support/toys.js';
+import { range } from '../../packages/loader/test/support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-partners-'));
 afterAll(() => rm(folder, { recursive: true }));

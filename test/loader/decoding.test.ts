@@ -10,8 +10,8 @@ import { loadRecipe } from '@maskline/recipes';
 import { resize } from '@maskline/resize-chunked';
 import { pipe } from 'rxjs';
 import { afterAll, afterEach, describe, expect, it, vi } from 'vitest';
-import { thread } from '../../pixels/dist/this-thread.js';
-import { range } from './support/toys.js';
+import { thread } from '../../packages/pixels/dist/this-thread.js';
+import { range } from '../../packages/loader/test/support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-decoding-'));
 afterAll(() => rm(folder, { recursive: true }));

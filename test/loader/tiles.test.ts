@@ -9,9 +9,9 @@ import { mosaic } from '@maskline/mix';
 import { encodeImage } from '@maskline/pixels';
 import { identity } from 'rxjs';
 import { afterAll, expect, it, onTestFinished, vi } from 'vitest';
-import { RecentLease } from '../dist/memory/recent-lease.js';
-import { TiledImages } from '../dist/order/tiles.js';
-import { range, sorted } from './support/toys.js';
+import { RecentLease } from '../../packages/loader/dist/memory/recent-lease.js';
+import { TiledImages } from '../../packages/loader/dist/order/tiles.js';
+import { range, sorted } from '../../packages/loader/test/support/toys.js';
 
 const folder = await mkdtemp(join(tmpdir(), 'maskline-tiles-'));
 afterAll(() => rm(folder, { recursive: true }));
