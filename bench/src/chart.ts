@@ -1,6 +1,6 @@
 import { medianRate, type Result, rounded } from './results.js';
 
-const [WIDTH, BARS_LEFT, LONGEST_BAR, LINE] = [760, 290, 420, 19];
+const [WIDTH, BARS_LEFT, LONGEST_BAR, LINE] = [800, 330, 420, 19];
 
 /** An SVG bar chart of the charted workloads. */
 export function chart(results: readonly Result[]): string {
