@@ -20,11 +20,11 @@ export function installRequirements(files) {
   /** @type {(command: string, ...args: string[]) => unknown} */
   const run = (command, ...args) => execFileSync(command, args, { stdio: 'inherit' });
   if (!existsSync(venvPython())) run(systemPython, '-m', 'venv', venv);
-  // uv installs torch in a fraction of pip's time.
-  run(venvPython(), '-m', 'pip', 'install', '--quiet', 'uv>=0.10');
+  // uv installs torch in a fraction of pip's time. It is pinned, since its flags change between minor versions.
+  run(venvPython(), '-m', 'pip', 'install', '--quiet', 'uv==0.13.15');
   const excludes = fileURLToPath(new URL('python-excludes.txt', import.meta.url));
   const lists = [...files.flatMap((file) => ['--requirement', file]), '--excludes', excludes];
-  run(venvPython(), '-m', 'uv', 'pip', 'install', '--native-tls', '--quiet', ...lists);
+  run(venvPython(), '-m', 'uv', 'pip', 'install', '--system-certs', '--quiet', ...lists);
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) installRequirements(process.argv.slice(2));
