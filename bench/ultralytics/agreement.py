@@ -16,7 +16,7 @@ from ultralytics.data import build_dataloader, build_yolo_dataset
 from ultralytics.data.utils import check_det_dataset
 from ultralytics.utils.torch_utils import init_seeds
 
-BATCHES = 64
+BATCHES = 1024
 
 
 def describe(name: str, batches: Iterable[dict[str, Any]], size: int) -> Any:
