@@ -26,12 +26,11 @@ def describe(name: str, batches: Iterable[dict[str, Any]], size: int) -> Any:
         counts.append(np.bincount(batch["batch_idx"].int(), minlength=len(batch["img"])))
         sides.append(size * np.sqrt(batch["bboxes"][:, 2:].prod(1).numpy()))
         levels.append(batch["img"].numpy()[..., ::4, ::4].mean((1, 2, 3)))
-        shown = np.hstack(batch["img"].numpy()[:4].transpose(0, 2, 3, 1))
     count, level = (np.concatenate(values) for values in (counts, levels))
     instances, brightness = (f"{each.mean():.2f} ± {each.std() / len(each) ** 0.5:.2f}" for each in (count, level))
     quartiles = np.percentile(np.concatenate(sides), [25, 50, 75]).round(1).tolist()
     print(f"{name}: {len(count)} images, instances {instances}, box sides {quartiles}, brightness {brightness}")
-    return shown
+    return np.hstack(batch["img"].numpy()[:4].transpose(0, 2, 3, 1))
 
 
 def main(file: str, task: str, sheet: str | None = None) -> None:
