@@ -1,7 +1,7 @@
 // Rectangles that need no filter. These write exactly the rectangle.
 import { fillPlane } from './combine';
 import { splitChannels } from './layout';
-import { lookUpPairs } from './level-table';
+import { lookUp } from './level-table';
 import { keepBeyond, restoreBeyond, Rows } from './rows';
 import { scaled } from './vectors';
 
@@ -54,9 +54,9 @@ function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: us
   } while (red < end);
 }
 
-/** From RGB rows that are `step` bytes apart. `pairs` is 0 or, for rows of bytes, a table to look them up in. */
+/** From RGB rows that are `step` bytes apart. `table` is 0 or, for rows of bytes, a table to look them up in. */
 export function copyRows(
-  rows: Rows, left: i32, top: i32, right: i32, bottom: i32, rgb: usize, step: usize, pairs: usize,
+  rows: Rows, left: i32, top: i32, right: i32, bottom: i32, rgb: usize, step: usize, table: usize,
 ): void {
   for (let y = top; y < bottom; y++, rgb += step) {
     const red = rows.at(0, left, y);
@@ -65,10 +65,10 @@ export function copyRows(
     keepBeyond(rows, right, y);
     if (rows.valueBytes == 1) splitChannels(red, green, blue, right - left, rgb);
     else convertRow(rows, red, green, blue, right - left, rgb);
-    if (pairs) {
-      lookUpPairs(red, right - left, red, pairs);
-      lookUpPairs(green, right - left, green, pairs);
-      lookUpPairs(blue, right - left, blue, pairs);
+    if (table) {
+      lookUp(red, right - left, red, table);
+      lookUp(green, right - left, green, table);
+      lookUp(blue, right - left, blue, table);
     }
     restoreBeyond(rows, right, y);
   }

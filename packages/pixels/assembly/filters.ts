@@ -1,5 +1,14 @@
-// Linear filters on rows of interleaved RGB bytes, whose edges the driver has extended.
+// Linear filters on rows of interleaved RGB bytes, whose edges are extended.
 import { keep, keepWord, rounded, ROUNDER } from './constants';
+import { copyLine } from './rows';
+
+/** Copies a row, with `radius` more pixels at each end. `standIns` has the offset in the row of each of those. */
+export function extendRow(out: usize, row: usize, count: usize, standIns: usize, radius: usize): void {
+  // A pixel is stored with a fourth byte, so the order is from left to right.
+  for (let i: usize = 0; i < radius; i++, out += 3) store<u32>(out, load<u32>(row + load<usize>(standIns + 4 * i)));
+  for (let x: usize = 0; x < count; x += 64) inline.always(copyLine(out + x, row + x));
+  for (let i = radius; i < 2 * radius; i++, out += 3) store<u32>(out + count, load<u32>(row + load<usize>(standIns + 4 * i)));
+}
 
 function weighted(integers: v128, weight: v128): v128 {
   return f32x4.mul(f32x4.convert_i32x4_s(integers), weight);
@@ -48,12 +57,20 @@ export function sparseRow(
 
 /** Adds one row of bytes to 16-bit sums, and takes another away. */
 export function addToColumns(sums: usize, count: usize, entering: usize, leaving: usize): void {
-  for (let x: usize = 0; x < count; x += 16, sums += 32) {
-    const low = i16x8.sub(v128.load8x8_u(entering + x), v128.load8x8_u(leaving + x));
-    const high = i16x8.sub(v128.load8x8_u(entering + x, 8), v128.load8x8_u(leaving + x, 8));
-    v128.store(sums, i16x8.add(v128.load(sums), low));
-    v128.store(sums, i16x8.add(v128.load(sums, 16), high), 16);
-  }
+  const end = entering + count;
+  do {
+    const a = i16x8.sub(v128.load8x8_u(entering), v128.load8x8_u(leaving));
+    const b = i16x8.sub(v128.load8x8_u(entering, 8), v128.load8x8_u(leaving, 8));
+    const c = i16x8.sub(v128.load8x8_u(entering, 16), v128.load8x8_u(leaving, 16));
+    const d = i16x8.sub(v128.load8x8_u(entering, 24), v128.load8x8_u(leaving, 24));
+    v128.store(sums, i16x8.add(v128.load(sums), a));
+    v128.store(sums, i16x8.add(v128.load(sums, 16), b), 16);
+    v128.store(sums, i16x8.add(v128.load(sums, 32), c), 32);
+    v128.store(sums, i16x8.add(v128.load(sums, 48), d), 48);
+    entering += 32;
+    leaving += 32;
+    sums += 64;
+  } while (entering < end);
 }
 
 /** The means of squares, from the 16-bit sums of their columns. */

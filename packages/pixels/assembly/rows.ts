@@ -36,7 +36,7 @@ export class Rows {
 
 const KEPT = memory.data(3 * 64, 64);
 
-function copyLine(to: usize, from: usize): void {
+export function copyLine(to: usize, from: usize): void {
   v128.store(to, v128.load(from));
   v128.store(to, v128.load(from, 16), 16);
   v128.store(to, v128.load(from, 32), 32);

@@ -28,6 +28,8 @@ export interface OpenFile {
 export interface Memory {
   /** The whole of a new buffer. It may hold anything. */
   allocate(byteLength: number): Uint8Array;
+  /** As `allocate`, for pixels that go to the caller, and so are left to the garbage collector. */
+  allocateForCaller(byteLength: number): Uint8Array;
   /** May empty a buffer at once, so that it need not wait for the garbage collector. */
   free(buffer: ArrayBufferLike): void;
   copierInto(target: Uint8Array): Copier;

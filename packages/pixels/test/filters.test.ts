@@ -47,8 +47,9 @@ async function expectPlainResult(
   taps: readonly (readonly [number, number])[],
   edge: Edge,
   combine: (levels: number[]) => number,
+  pictures = PICTURES,
 ) {
-  for (const picture of PICTURES) {
+  for (const picture of pictures) {
     const { width, height, data } = picture;
     const expected = pictureOf(width, height, (x, y, c) =>
       combine(taps.map(([dx, dy]) => data[3 * (edge(y + dy, height) * width + edge(x + dx, width)) + c])),
@@ -65,6 +66,13 @@ it.each([1, 3, 5, 7, 9])('gives the mean and the median of squares of %d, in a c
   await expectPlainResult((picture, options) => boxFilter(picture, { size, ...options }), square(size), reflect, mean);
   const filter: Filter = (picture, options) => medianFilter(picture, { size, ...options });
   await expectPlainResult(filter, square(size), repeat, median);
+});
+
+it('filters a picture whose rows come and go in several blocks', async () => {
+  const wide = pictureOf(2731, 7, () => random.integer(0, 255));
+  const taps = [[2, -3] as const, [-1, 3] as const, [0, 0] as const];
+  const filter: Filter = (picture, options) => sparseFilter(picture, { taps, weight: 1 / 3, ...options });
+  await expectPlainResult(filter, taps, reflect, mean, [wide]);
 });
 
 it('gives a median in place where the platform makes it', async () => {

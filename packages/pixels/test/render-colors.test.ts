@@ -1,4 +1,5 @@
 import { changeColors, type ColorChange, createSample, place, type Sample, scaling, translation } from '@maskline/core';
+import { boxOutline } from '@maskline/core/plugin';
 import { render, renderInto } from '@maskline/pixels';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
@@ -148,4 +149,37 @@ it('gives an unresized picture the very bytes, copied or through a table, that i
     },
   );
   await fc.assert(property, { seed: 6, numRuns: 30 });
+});
+
+it('rounds every level of a gentle line as its floats round', async () => {
+  const data = Uint8Array.from({ length: 3 * 87 }, (_, level) => level);
+  const ramp = createSample({ picture: { kind: 'raw', width: 87, height: 1, data } });
+  const finely = (least: number, most: number) => fc.nat(9973).map((step) => least + ((most - least) * step) / 9973);
+  const line = fc.oneof(fc.tuple(finely(0.5, 1.5), finely(-90, 90)), fc.tuple(between(0.5, 1.5), between(-30, 30)));
+  const property = fc.asyncProperty(line, async ([gain, offset]) => {
+    const sample = changeColors(ramp, levels([gain, gain, gain], offset));
+    const expected = new Uint8ClampedArray((await rendered(sample, Float32Array)).map((level) => level + 2 ** -16));
+    expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
+  });
+  await fc.assert(property, { seed: 7, numRuns: 200 });
+});
+
+it('gives a picture under flat rectangles the very bytes that its floats round to', async () => {
+  const whole = createSample({ picture: noise(41, 23) });
+  const corner = fc.tuple(between(-10, 50), between(-10, 30));
+  const patch = fc.record({
+    kind: fc.constant('fill' as const),
+    clip: fc
+      .tuple(corner, corner)
+      .map(([[x, y], [width, height]]) => boxOutline([x, y, x + 10 + width, y + 10 + height])),
+    color: fc.tuple(between(0, 255), between(0, 60), between(0, 255)),
+    colors: fc.constantFrom([], [levels([1.3, 1, 0.5], 9)]),
+    opacity: fc.constantFrom(1, 1, 1, 1, 0.5),
+  });
+  const property = fc.asyncProperty(fc.array(patch, { minLength: 1, maxLength: 3 }), async (patches) => {
+    const sample = { ...whole, layers: [...whole.layers, ...patches] };
+    const expected = new Uint8ClampedArray((await rendered(sample, Float32Array)).map((level) => level + 2 ** -16));
+    expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
+  });
+  await fc.assert(property, { seed: 8, numRuns: 60 });
 });

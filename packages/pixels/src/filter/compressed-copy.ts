@@ -20,7 +20,7 @@ export async function compressedCopy(picture: RawPicture, compression: Compressi
   const { filters, codecs, memory } = thread.platform;
   const { data } = await retrying(async () => {
     const file = await filters.compress(picture, { format, quality });
-    const baseline = thread.jpeg.decode(file, 1, (byteLength) => memory.allocate(byteLength));
+    const baseline = thread.jpeg.decode(file, 1, (byteLength) => memory.allocateForCaller(byteLength));
     return baseline ?? codecs.decode(file, await codecs.readHeader(file, format));
   });
   return { kind: 'raw', width, height, data };

@@ -43,6 +43,9 @@ interface Window extends Required<SquareFilterOptions> {
  */
 type RowFilter = (out: number, rows: Int32Array, y: number) => void;
 
+/** Rows are copied in and out in blocks of about this size, since a copy costs more than its bytes. */
+const BLOCK_BYTES = 16 * 1024;
+
 /** Slides a square window down a picture, with only its rows in the heap. Call it after the heap's `reset`. */
 export function slideWindow(heap: Heap, picture: RawPicture, window: Window, filter: RowFilter): RawPicture {
   const { size, edge, inPlace } = window;
@@ -50,30 +53,33 @@ export function slideWindow(heap: Heap, picture: RawPicture, window: Window, fil
   const radius = size >> 1;
   const values = 3 * width;
   const stride = withSlack(values + 6 * radius);
+  const rowsInBlock = Math.ceil(BLOCK_BYTES / values);
   const ring = heap.take((size + 1) * stride);
-  const out = heap.take(values);
-  const { bytes } = heap;
-  const filtered = bytes.subarray(out, out + values);
-  const beyond = Array.from({ length: 2 * radius }, (_, i) => (i < radius ? -1 - i : width + i - radius));
-  const standIns = beyond.map((x) => edge(x, width));
+  const [incoming, outgoing] = [heap.take(rowsInBlock * values), heap.take(rowsInBlock * values)];
+  const standIns = heap.take(8 * radius);
+  for (let i = 0; i < 2 * radius; i++) {
+    heap.int32[(standIns >> 2) + i] = 3 * edge(i < radius ? i - radius : width + i - radius, width);
+  }
   const inRing = (y: number): number => ring + (y % (size + 1)) * stride;
-  const rows = Int32Array.from({ length: size }, (_, i) => inRing(edge(i - radius - 1, height)));
+  const inBlock = (y: number): number => (y % rowsInBlock) * values;
+  const rows = new Int32Array(size).map((_, i) => inRing(edge(i - radius - 1, height)));
   const source = viewOf(picture.data);
-  const data = inPlace ? picture.data : heap.memory.allocate(values * height);
+  const data = inPlace ? picture.data : heap.memory.allocateForCaller(values * height);
+  const { bytes, kernels } = heap;
 
   // Each row is read once, before it is written. A row that stands in for one beyond the edge is itself in the window.
   for (let y = 0, entered = 0; y < height; y++) {
     for (; entered <= y + radius && entered < height; entered++) {
-      const inner = inRing(entered) + 3 * radius;
-      bytes.set(source.subarray(entered * values, (entered + 1) * values), inner);
-      for (let i = 0; i < beyond.length; i++) {
-        for (let c = 0; c < 3; c++) bytes[inner + 3 * beyond[i] + c] = bytes[inner + 3 * standIns[i] + c];
-      }
+      const at = inBlock(entered);
+      if (at === 0) bytes.set(source.subarray(entered * values, (entered + rowsInBlock) * values), incoming);
+      kernels.extendRow(inRing(entered), incoming + at, values, standIns, radius);
     }
     for (let i = 1; i < size; i++) rows[i - 1] = rows[i];
     rows[size - 1] = inRing(y + radius < height ? y + radius : edge(y + radius, height));
-    filter(out, rows, y);
-    data.set(filtered, y * values);
+    const at = inBlock(y);
+    filter(outgoing + at, rows, y);
+    if (y + 1 === height || inBlock(y + 1) === 0)
+      data.set(bytes.subarray(outgoing, outgoing + at + values), y * values - at);
   }
   return { kind: 'raw', width, height, data };
 }

@@ -20,21 +20,25 @@ export function hsvGainsRecord(heap: Heap, changes: readonly ColorChange[]): num
 }
 
 /** Whether a change does the same to a level, whatever its channel and the other two. */
-function dependsOnLevelAlone(change: ColorChange): boolean {
+function dependsOnLevelAlone(change: ColorChange): change is ColorChange & { kind: 'linear' } {
   if (change.kind !== 'linear' || mixesChannels(change.matrix)) return false;
   const { matrix } = change;
   return [1, 2].every((c) => matrix[5 * c] === matrix[0] && matrix[4 * c + 3] === matrix[3]);
 }
 
+const LEVELS = Float32Array.from({ length: 256 }, (_, level) => level);
+
+const PLAN_BYTES = 129 * 1024;
+
 /** For a picture that is only shifted, and so has whole levels: see assembly/level-table.ts. */
 export function levelTable(heap: Heap, changes: readonly ColorChange[]): number {
   if (changes.length === 0 || !changes.every(dependsOnLevelAlone)) return 0;
-  const levels = new Uint8Array(256).map((_, level) => level);
-  const changed = changedColors(heap, [levels, levels, levels], changes);
-  const [table, pairs] = [heap.take(256), heap.take(2 * 256 * 256)];
+  const changed = changedColors(heap, [LEVELS, LEVELS, LEVELS], changes);
+  const [table, plan] = [heap.take(256), heap.take(PLAN_BYTES)];
   // The channels are alike, so one plane takes all three.
   const rounded = new Rows(heap, [table, table, table], 0, 1, [1, 1, 1], [TIE, TIE, TIE]);
   heap.kernels.putRows(rounded.address, 0, 0, 256, 1, changed.address);
-  heap.kernels.pairTable(pairs, table);
-  return pairs;
+  const [gain, , , offset] = changes[0].matrix;
+  heap.kernels.planLookUp(plan, table, gain, offset);
+  return plan;
 }

@@ -80,7 +80,7 @@ function checkTarget(sample: Sample, { data, width, height, mean, std }: RenderT
 export async function render(sample: Sample): Promise<RawPicture> {
   const { width, height } = sample;
   const blank = (): RenderTarget => ({
-    data: thread.heap.memory.allocate(3 * width * height),
+    data: thread.heap.memory.allocateForCaller(3 * width * height),
     width,
     height,
     layout: 'hwc',

@@ -4,7 +4,7 @@ import type { Platform } from '../platform.js';
 import { WasmInstance } from '../wasm-instance.js';
 
 /** The exports of assembly/remap. */
-interface Kernels extends Record<'placeRow' | 'planRow' | 'sampleRow', (...args: number[]) => void> {
+interface Kernels extends Record<'placeRow' | 'planRow' | 'sampleRow', (...args: number[]) => number> {
   readonly memory: WebAssembly.Memory;
   heapBase(): number;
 }
@@ -33,7 +33,7 @@ export class Remapper {
       lineBytes,
       lineBytes,
       3 * lineBytes,
-      outBytes,
+      3 * width,
     ];
     const kernels = this.wasm.forJob(lengths.reduce((sum, length) => sum + length));
     const [, rgb, nodes, xs, ys, plan, out] = layOut(kernels, lengths);
@@ -41,13 +41,25 @@ export class Remapper {
     bytes.set(fill.map(Math.round), rgb - FILL_OFFSET);
     bytes.set(picture.data, rgb);
     new Float32Array(bytes.buffer, nodes).set(mesh.nodes);
-    for (let y = 0; y < height; y++) {
-      kernels.placeRow(xs, ys, nodes + 8 * Math.floor(y / step), 8 * (rows + 1), columns, step, (y % step) / step);
-      kernels.planRow(plan, xs, ys, width, picture.width, picture.height);
-      kernels.sampleRow(out + 3 * width * y, plan, width, rgb, rowBytes);
-    }
+    const outRow = bytes.subarray(out, out + 3 * width);
     const data = picture.data.length === outBytes ? picture.data : new Uint8Array(outBytes);
-    data.set(bytes.subarray(out, out + outBytes));
+    for (let y = 0; y < height; y++) {
+      const [above, down] = [nodes + 8 * Math.floor(y / step), (y % step) / step];
+      const isInside = kernels.placeRow(
+        xs,
+        ys,
+        above,
+        8 * (rows + 1),
+        columns,
+        step,
+        down,
+        picture.width,
+        picture.height,
+      );
+      kernels.planRow(plan, xs, ys, width, picture.width, picture.height, isInside);
+      kernels.sampleRow(out, plan, width, rgb, rowBytes);
+      data.set(outRow, y * outRow.length);
+    }
     return { kind: 'raw', width, height, data };
   }
 }

@@ -14,6 +14,7 @@ const KERNELS = { render, jpeg, remap };
 
 const memory: Memory = {
   allocate: (byteLength) => new Uint8Array(byteLength),
+  allocateForCaller: (byteLength) => new Uint8Array(byteLength),
   free: () => undefined,
   copierInto:
     (target) =>
