@@ -45,7 +45,7 @@ def largest_gaps(case: dict[str, Any]) -> dict[str, int]:
     ours = np.fromfile(case["ours"], np.uint8).astype(int)
     return {
         kind: int(np.abs(ours - torchvision_steps(pixels, case["steps"], kind == "floats").ravel()).max())
-        for kind in ("floats", "bytes")
+        for kind in case["kinds"]
     }
 
 

@@ -23,6 +23,21 @@ function readModulesAtOnce() {
   promises.readFile = read;
 }
 
+/**
+ * Each thread would load RxJS from 224 files, where it also ships as one. Only the checkout's copy is taken that way:
+ * the release tests install their own, and load it as users do.
+ */
+function loadRxjsAsOneFile() {
+  const { join } = require('node:path');
+  const dist = join(__dirname, '../node_modules/rxjs/dist');
+  const [index, bundle] = [join(dist, 'cjs/index.js'), join(dist, 'bundles/rxjs.umd.js')];
+  const { extensions } = require('node:module').createRequire(__filename);
+  const load = extensions['.js'];
+  extensions['.js'] = (module, file) => (file === index ? (module.exports = require(bundle)) : load(module, file));
+}
+
+loadRxjsAsOneFile();
+
 // Later versions have no such budget, and gain nothing from its successors.
 if (process.versions.node.startsWith('20.')) {
   readModulesAtOnce();

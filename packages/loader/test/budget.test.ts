@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir, totalmem } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { defaultBudget, defaultWorkers, divideBudget } from '../dist/memory/budget.js';
 import { readGroupLimits } from '../dist/memory/cgroup.js';
 import { machineShare } from '../dist/memory/machine.js';
@@ -115,6 +115,7 @@ describe('the machine', () => {
 
   function rootWith(files: Record<string, string>) {
     const root = mkdtempSync(join(tmpdir(), 'maskline-cgroup-'));
+    onTestFinished(() => rmSync(root, { recursive: true }));
     for (const [name, text] of Object.entries(files)) {
       const path = join(root, name === 'self' ? 'proc/self/cgroup' : `sys/fs/cgroup/${name}`);
       mkdirSync(dirname(path), { recursive: true });

@@ -23,7 +23,8 @@ describeShared('on real images', () => {
       for (const steps of [[singles[index % 6]], random.shuffle(four)]) {
         const ours = join(folder, `${cases.length}.rgb`);
         writeFileSync(ours, await pixelsAfter(fixedSteps(steps), sample));
-        cases.push({ source, ours, steps });
+        // On bytes, torchvision's truncations add up, so no tolerance is stated for several steps.
+        cases.push({ source, ours, steps, kinds: steps.length === 1 ? ['floats', 'bytes'] : ['floats'] });
       }
     }
     expect(cases.length).toBeGreaterThan(100);
