@@ -88,6 +88,22 @@ function sumAcross(sums: usize, size: i32): v128 {
   return total;
 }
 
+/** As `sparseRow` for all the taps of a square of 3, from the 16-bit sums of its columns. */
+export function nineRow(out: usize, count: usize, sums: usize, weight: f32, center: usize, centerWeight: f32): void {
+  const rounder = keep(ROUNDER);
+  const around = keep(weight);
+  const own = keep(centerWeight);
+  const end = out + count;
+  do {
+    const low = inline.always(mixWords(inline.always(sumAcross(sums, 3)), around, true, center, own, rounder));
+    const high = inline.always(mixWords(inline.always(sumAcross(sums + 16, 3)), around, true, center + 8, own, rounder));
+    v128.store(out, i8x16.narrow_i16x8_u(low, high));
+    sums += 32;
+    center += 16;
+    out += 16;
+  } while (out < end);
+}
+
 /**
  * `shift` is the whole part of the area's binary logarithm. For totals below 2^14, the multiplication's rounding makes
  * up for what the reciprocal lacks, so the division is exact.

@@ -6,7 +6,7 @@ export { farTable, nearTable, widestGroup } from './column-tables';
 export { addTwo, sumOne, sumThree } from './combine';
 export { copyRows, fillRows } from './copy-rows';
 export { blendCurves, countLevels } from './equalize';
-export { addToColumns, boxRow, extendRow, sparseRow } from './filters';
+export { addToColumns, boxRow, extendRow, nineRow, sparseRow } from './filters';
 export { followCurve, gammaCurve } from './gamma';
 export { scaleHsv, shiftHsv } from './hsv';
 export { fromLab, toLab } from './lab';

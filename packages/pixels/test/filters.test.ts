@@ -68,6 +68,17 @@ it.each([1, 3, 5, 7, 9])('gives the mean and the median of squares of %d, in a c
   await expectPlainResult(filter, square(size), repeat, median);
 });
 
+it.each([
+  ['each once', square(3)],
+  ['with one twice', [...square(3).slice(1), [1, 1] as const]],
+])('weighs nine taps around the centre, %s', async (_, taps) => {
+  const weights = { weight: -1 / 3, centerWeight: 4 };
+  const filter: Filter = (picture, options) => sparseFilter(picture, { taps, ...weights, ...options });
+  await expectPlainResult(filter, [[0, 0], ...taps], reflect, ([own, ...around]) =>
+    Math.min(Math.max(Math.round(4 * own - sum(around) / 3), 0), 255),
+  );
+});
+
 it('filters a picture whose rows come and go in several blocks', async () => {
   const wide = pictureOf(2731, 7, () => random.integer(0, 255));
   const taps = [[2, -3] as const, [-1, 3] as const, [0, 0] as const];

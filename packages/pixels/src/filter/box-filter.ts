@@ -1,6 +1,7 @@
 import { expectNoOtherOptions, expectOneOf, type RawPicture } from '@maskline/core';
 import { expectRgb } from '../expect-rgb.js';
 import { thread } from '../this-thread.js';
+import { ColumnSums } from './column-sums.js';
 import { expectWindowSize, reflect, slideWindow, type SquareFilterOptions } from './window.js';
 
 /** Each pixel becomes the mean of a square, with reflected edges. */
@@ -11,13 +12,9 @@ export function boxFilter(picture: RawPicture, { size, inPlace = false, ...unkno
   expectRgb('boxFilter', picture);
   const { heap } = thread;
   heap.reset();
-  const { kernels } = heap;
-  const values = 3 * (picture.width + size - 1);
-  const sums = heap.takeZeroed(2 * values);
-  let leaving = heap.takeZeroed(values);
+  const sums = new ColumnSums(heap, picture.width, size);
   return slideWindow(heap, picture, { size, edge: reflect, inPlace }, (out, rows, y) => {
-    for (let row = y === 0 ? 0 : size - 1; row < size; row++) kernels.addToColumns(sums, values, rows[row], leaving);
-    kernels.boxRow(out, picture.width, sums, size);
-    leaving = rows[0];
+    sums.moveTo(rows, y);
+    heap.kernels.boxRow(out, picture.width, sums.address, size);
   });
 }

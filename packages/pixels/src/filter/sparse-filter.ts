@@ -2,6 +2,7 @@ import { badOption, expectBetween, expectInteger, expectNoOtherOptions, expectOn
 import type { RawPicture } from '@maskline/core';
 import { expectRgb } from '../expect-rgb.js';
 import { thread } from '../this-thread.js';
+import { ColumnSums } from './column-sums.js';
 import { type FilterOptions, MAX_WINDOW, reflect, slideWindow } from './window.js';
 
 export interface SparseFilterOptions extends FilterOptions {
@@ -34,8 +35,17 @@ export function sparseFilter(picture: RawPicture, options: SparseFilterOptions):
   const radius = Math.max(...taps.flat().map(Math.abs));
   const { heap } = thread;
   heap.reset();
+  const window = { size: 2 * radius + 1, edge: reflect, inPlace };
+  // A whole square of nine, as in sharpening, is quicker by its columns.
+  if (radius === 1 && taps.length === 9 && new Set(taps.map(String)).size === 9) {
+    const sums = new ColumnSums(heap, picture.width, 3);
+    return slideWindow(heap, picture, window, (out, rows, y) => {
+      sums.moveTo(rows, y);
+      heap.kernels.nineRow(out, 3 * picture.width, sums.address, weight, rows[1] + 3, centerWeight);
+    });
+  }
   const table = heap.take(4 * taps.length);
-  return slideWindow(heap, picture, { size: 2 * radius + 1, edge: reflect, inPlace }, (out, rows) => {
+  return slideWindow(heap, picture, window, (out, rows) => {
     for (let i = 0; i < taps.length; i++) {
       heap.int32[(table >> 2) + i] = rows[radius + taps[i][1]] + 3 * (radius + taps[i][0]);
     }

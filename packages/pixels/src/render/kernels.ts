@@ -22,6 +22,7 @@ type KernelName =
   | 'medianOfNine'
   | 'medianRow'
   | 'nearTable'
+  | 'nineRow'
   | 'overlayRows'
   | 'packBytes'
   | 'planLookUp'
