@@ -22,6 +22,8 @@ export function recompress(options: RecompressOptions = {}): Transform {
   expectWholeRange(NAME, 'quality', quality, 1, 100);
   expectOneOf(NAME, 'format', format, ['jpeg', 'webp']);
   return byChance(NAME, probability, (sample, random) =>
-    mapPixels(sample, (picture) => compressedCopy(picture, { format, quality: drawWhole(quality, random) })),
+    mapPixels(sample, (picture) =>
+      compressedCopy(picture, { format, quality: drawWhole(quality, random), inPlace: true }),
+    ),
   );
 }

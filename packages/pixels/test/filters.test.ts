@@ -1,5 +1,5 @@
 import { createRandom, type RawPicture } from '@maskline/core';
-import { boxFilter, type FilterOptions, medianFilter, sparseFilter } from '@maskline/pixels';
+import { boxFilter, compressedCopy, type FilterOptions, medianFilter, sparseFilter } from '@maskline/pixels';
 import { expect, it } from 'vitest';
 
 type Edge = (index: number, length: number) => number;
@@ -91,6 +91,16 @@ it('gives a median in place where the platform makes it', async () => {
   const copy = await medianFilter(own, { size: 17 });
   expect((await medianFilter(own, { size: 17, inPlace: true })).data).toBe(own.data);
   expect(own.data.join()).toBe(copy.data.join());
+});
+
+it.each(['jpeg', 'webp'] as const)('gives the same trip through %s in a copy or in place', async (format) => {
+  for (const picture of PICTURES) {
+    const own = { ...picture, data: picture.data.slice() };
+    const copy = await compressedCopy(own, { format, quality: 40 });
+    expect(own.data.join()).toBe(picture.data.join());
+    expect((await compressedCopy(own, { format, quality: 40, inPlace: true })).data).toBe(own.data);
+    expect(own.data.join()).toBe(copy.data.join());
+  }
 });
 
 it.each([0, -1])('weighs chosen neighbours, and the centre by %d', async (centerWeight) => {
