@@ -54,7 +54,7 @@ function convertRow(rows: Rows, red: usize, green: usize, blue: usize, count: us
   } while (red < end);
 }
 
-/** From RGB rows that are `step` bytes apart. `table` is 0 or, for rows of bytes, a table to look them up in. */
+/** From RGB rows that are `step` bytes apart. `table` is 0 or, for rows of bytes, what `planLookUp` made. */
 export function copyRows(
   rows: Rows, left: i32, top: i32, right: i32, bottom: i32, rgb: usize, step: usize, table: usize,
 ): void {

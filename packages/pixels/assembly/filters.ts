@@ -7,7 +7,9 @@ export function extendRow(out: usize, row: usize, count: usize, standIns: usize,
   // A pixel is stored with a fourth byte, so the order is from left to right.
   for (let i: usize = 0; i < radius; i++, out += 3) store<u32>(out, load<u32>(row + load<usize>(standIns + 4 * i)));
   for (let x: usize = 0; x < count; x += 64) inline.always(copyLine(out + x, row + x));
-  for (let i = radius; i < 2 * radius; i++, out += 3) store<u32>(out + count, load<u32>(row + load<usize>(standIns + 4 * i)));
+  out += count;
+  standIns += 4 * radius;
+  for (let i: usize = 0; i < radius; i++, out += 3) store<u32>(out, load<u32>(row + load<usize>(standIns + 4 * i)));
 }
 
 function weighted(integers: v128, weight: v128): v128 {
@@ -95,8 +97,9 @@ export function nineRow(out: usize, count: usize, sums: usize, weight: f32, cent
   const own = keep(centerWeight);
   const end = out + count;
   do {
-    const low = inline.always(mixWords(inline.always(sumAcross(sums, 3)), around, true, center, own, rounder));
-    const high = inline.always(mixWords(inline.always(sumAcross(sums + 16, 3)), around, true, center + 8, own, rounder));
+    const first = inline.always(sumAcross(sums, 3)), second = inline.always(sumAcross(sums + 16, 3));
+    const low = inline.always(mixWords(first, around, true, center, own, rounder));
+    const high = inline.always(mixWords(second, around, true, center + 8, own, rounder));
     v128.store(out, i8x16.narrow_i16x8_u(low, high));
     sums += 32;
     center += 16;

@@ -1,6 +1,6 @@
 // A straight table of levels, in a form that SIMD can look up: tables of 16 entries.
 // What a line adds to a level is a part for the level's high four bits, plus a part for its low four. Rounding needs
-// only to know whether their fractions carry, and that depends on the order of the fractions alone, which four bits hold.
+// only to know whether their fractions carry, and that depends on their order alone, which four bits hold.
 import { keepWord } from './constants';
 
 @unmanaged

@@ -58,7 +58,9 @@ function below(node: usize, share: v128): v128 {
 }
 
 /** 48 bytes for four pixels: the offsets of their top left taps, their left and right weights, and their lower ones. */
-function planFour(plan: usize, column: v128, row: v128, width: v128, rounder: v128, acrossUnit: v128, downUnit: v128, whole: v128): void {
+function planFour(
+  plan: usize, column: v128, row: v128, width: v128, rounder: v128, acrossUnit: v128, downUnit: v128, whole: v128,
+): void {
   const left = f32x4.floor(column);
   const top = f32x4.floor(row);
   const pixel = i32x4.add(i32x4.mul(rounded(top, rounder), width), rounded(left, rounder));
@@ -70,7 +72,9 @@ function planFour(plan: usize, column: v128, row: v128, width: v128, rounder: v1
 }
 
 /** `isInside` says that all places are between the centres of the source's pixels, which spares every check. */
-export function planRow(plan: usize, xs: usize, ys: usize, count: usize, width: i32, height: i32, isInside: bool): void {
+export function planRow(
+  plan: usize, xs: usize, ys: usize, count: usize, width: i32, height: i32, isInside: bool,
+): void {
   const half = keep(0.5);
   const rounder = keep(ROUNDER);
   const acrossUnit = keep(<f32>(1 << ACROSS_BITS));

@@ -25,6 +25,7 @@ export class Remapper {
   /** The result may take over the picture's bytes. */
   remap(picture: RawPicture, mesh: Mesh, fill: Color): RawPicture {
     const { width, height, step, columns, rows } = mesh;
+    const { width: right, height: bottom } = picture;
     const [rowBytes, outBytes, lineBytes] = [3 * picture.width, 3 * width * height, 4 * step * columns];
     const lengths = [
       FILL_OFFSET,
@@ -45,18 +46,8 @@ export class Remapper {
     const data = picture.data.length === outBytes ? picture.data : new Uint8Array(outBytes);
     for (let y = 0; y < height; y++) {
       const [above, down] = [nodes + 8 * Math.floor(y / step), (y % step) / step];
-      const isInside = kernels.placeRow(
-        xs,
-        ys,
-        above,
-        8 * (rows + 1),
-        columns,
-        step,
-        down,
-        picture.width,
-        picture.height,
-      );
-      kernels.planRow(plan, xs, ys, width, picture.width, picture.height, isInside);
+      const isInside = kernels.placeRow(xs, ys, above, 8 * (rows + 1), columns, step, down, right, bottom);
+      kernels.planRow(plan, xs, ys, width, right, bottom, isInside);
       kernels.sampleRow(out, plan, width, rgb, rowBytes);
       data.set(outRow, y * outRow.length);
     }
