@@ -8,6 +8,7 @@ import { checkFormat, isObject } from './steps/format.js';
 import { isBuiltIn, readSteps } from './steps/read-steps.js';
 import { HEADER, type Step, toData, toHooks, toTransform, withoutNulls } from './steps/step.js';
 import type { ModuleAccess } from './steps/third-party.js';
+import { withDefaults } from './steps/with-defaults.js';
 
 export interface Surroundings extends ModuleAccess {
   /** Which form is wanted. */
@@ -34,5 +35,13 @@ export async function readPipeline(data: unknown, surroundings: Surroundings): P
   const collate = callAt('collate', collator, { ...output, hooks: toHooks(hooks) }, Object.keys(COLLATOR_DEFAULTS));
   // As defaults that nothing reads, the steps reach checkpoints, and no caller can set them.
   const defaults = { [form]: contentOf(forms[form]), hooks: contentOf(hooks) };
-  return definePipeline(() => ({ transforms, collate }), { name: 'maskline/steps', version: HEADER.version, defaults });
+  return definePipeline(() => ({ transforms, collate }), {
+    name: 'maskline/steps',
+    version: HEADER.version,
+    defaults,
+    canonical: (run) => {
+      const lists = Object.keys(defaults).map((key) => [key, withDefaults(run.options[key] as StepData[])] as const);
+      return { ...run, options: { ...run.options, ...Object.fromEntries(lists) } };
+    },
+  });
 }

@@ -1,13 +1,12 @@
-import { createHash } from 'node:crypto';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ssdTargets } from '@maskline/anchor-targets';
 import { collator, skipEmpty } from '@maskline/collate';
-import { inEpochs, inRandomOrder, oneOf, sequence, tensorsOf, withProbability } from '@maskline/core';
+import { inEpochs, inRandomOrder, oneOf, sequence, withProbability } from '@maskline/core';
 import * as geometry from '@maskline/crop-jitter';
-import { type LoaderOptions, readCheckpoint } from '@maskline/loader';
+import { readCheckpoint } from '@maskline/loader';
 import * as mixes from '@maskline/mix';
 import { IMAGENET, normalize } from '@maskline/normalize';
 import * as colors from '@maskline/photometric';
@@ -15,9 +14,7 @@ import { loadRecipe, RECIPE_NAMES, recipeUrl } from '@maskline/recipes';
 import { resize } from '@maskline/resize-chunked';
 import { pipe } from 'rxjs';
 import { afterAll, describe, expect, it } from 'vitest';
-import { load } from './support.js';
-
-type Settings = Partial<LoaderOptions>;
+import { checkpointOf, data, digests, open, type Settings } from './steps-support.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'maskline-steps-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -27,28 +24,6 @@ function save(name: string, content: string | Buffer): string {
   mkdirSync(dirname(file), { recursive: true });
   writeFileSync(file, content);
   return file;
-}
-
-const data = (train: unknown, more = {}) => ({ format: 'maskline-pipeline', version: 1, train, ...more }) as never;
-const open = (pipeline: LoaderOptions['pipeline'], settings: Settings = {}) =>
-  load('identity', { pipeline, batchSize: 4, ...settings });
-
-async function digests(pipeline: LoaderOptions['pipeline'], settings: Settings = {}): Promise<string[]> {
-  const found = [];
-  for await (const batch of open(pipeline, settings)) {
-    const hash = createHash('sha256').update(JSON.stringify(batch.format));
-    for (const [name, { dims, data }] of Object.entries(tensorsOf(batch))) hash.update(`${name}${dims}`).update(data);
-    found.push(hash.digest('hex'));
-  }
-  expect(found).not.toEqual([]);
-  return found;
-}
-
-async function checkpointOf(pipeline: LoaderOptions['pipeline'], settings: Settings = {}, batches = 1) {
-  const loader = open(pipeline, settings);
-  for (let i = 0; i < batches; i++) await loader.read();
-  await loader.close();
-  return JSON.parse(JSON.stringify(loader.checkpoint()));
 }
 
 describe('the stored pipeline of version 1', () => {
