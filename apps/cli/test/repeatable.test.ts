@@ -84,7 +84,7 @@ describe('a run with a checkpoint', () => {
   it('refuses other settings, unless that is allowed', async () => {
     const once = [...resumable('other'), ...words('--workers 0 --max-batches 1')];
     await masklineJson(once);
-    const refused = await maskline(once, '--seed', 9);
+    const refused = await maskline(once, '--seed', 9, '--workers', 1);
     expect(refused).toMatchObject({
       status: 2,
       stderr: expect.stringMatching(/seed was 0 and is 9.*--allow-mismatch/),

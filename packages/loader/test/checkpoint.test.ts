@@ -60,6 +60,14 @@ describe('resuming', () => {
     });
   });
 
+  it('names the mismatch, and not the workers that it stopped', async () => {
+    const loader = toyLoader({ workers: 2, seed: 9, resume: await checkpointAfter(1) });
+    const refusal = { code: 'CHECKPOINT_MISMATCH', kind: 'usage' };
+    await expect(loader.ready()).rejects.toMatchObject(refusal);
+    await expect(loader.read()).rejects.toMatchObject(refusal);
+    await loader.close();
+  });
+
   it('goes on at the same slot when a mismatch is allowed', async () => {
     const [next] = await readAll(toyLoader({ batchSize: 2, allowMismatch: true, resume: await checkpointAfter(2) }));
     expect(next.slots).toEqual([8, 9]);

@@ -46,8 +46,12 @@ export class WorkerHandle {
   private readonly worker: Worker;
   private jobsSent = 0;
   private alive = true;
+  private isStopping = false;
 
-  constructor(settings: Settings, setup: Omit<WorkerSetup, 'activity'>, { fail, openRecent }: Services) {
+  constructor(settings: Settings, setup: Omit<WorkerSetup, 'activity'>, services: Services) {
+    const { openRecent } = services;
+    // The end of a worker that is told to stop must not hide the error that it was stopped for.
+    const fail = (error: MasklineError): void => (this.isStopping ? undefined : services.fail(error));
     this.dataset = settings.dataset;
     this.activity = Activity.forBatchesOf(settings.batchSize);
     this.worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(ENTRY)}`), {
@@ -98,6 +102,7 @@ export class WorkerHandle {
 
   /** Waits for work in flight first: a native call that returns to a terminated thread can abort the process. */
   async stop(): Promise<void> {
+    this.isStopping = true;
     this.activity.cancelWork();
     const until = performance.now() + GRACE;
     while (this.alive && this.activity.busy && performance.now() < until) await setTimeout(5);
