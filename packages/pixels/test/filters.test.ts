@@ -80,7 +80,7 @@ it.each([
 });
 
 it('filters a picture whose rows come and go in several blocks', async () => {
-  const wide = pictureOf(2731, 7, () => random.integer(0, 255));
+  const wide = pictureOf(7283, 7, () => random.integer(0, 255));
   const taps = [[2, -3] as const, [-1, 3] as const, [0, 0] as const];
   const filter: Filter = (picture, options) => sparseFilter(picture, { taps, weight: 1 / 3, ...options });
   await expectPlainResult(filter, taps, reflect, mean, [wide]);

@@ -45,6 +45,10 @@ async function rendered(sample: Sample, array: typeof Float32Array | typeof Uint
   return data;
 }
 
+/** The bytes that a sample's floats round to, with halves going up. */
+const roundedFloats = async (sample: Sample) =>
+  new Uint8ClampedArray((await rendered(sample, Float32Array)).map((level) => level + 2 ** -16));
+
 const levels = (gains: number[], offset: number, gamma = 1): ColorChange => ({
   kind: 'linear',
   matrix: gains.flatMap((gain, c) => [...gains.map((_, from) => (from === c ? gain : 0)), offset]),
@@ -141,8 +145,7 @@ it('gives an unresized picture the very bytes, copied or through a table, that i
     async (colors, left, top, end) => {
       const size = { width: 301 - left - end, height: 90 - top - end };
       const sample = changeColors(place(createSample({ picture }), translation(-left, -top), size), ...colors);
-      const floats = await rendered(sample, Float32Array);
-      const expected = new Uint8ClampedArray(floats.map((level) => level + 2 ** -16));
+      const expected = await roundedFloats(sample);
       expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
       const reversed = expected.map((_, i) => expected[i + 2 - 2 * (i % 3)]);
       expect(largestGap(await rendered(sample, Uint8Array, 'bgr'), reversed)).toBe(0);
@@ -158,7 +161,7 @@ it('rounds every level of a gentle line as its floats round', async () => {
   const line = fc.oneof(fc.tuple(finely(0.5, 1.5), finely(-90, 90)), fc.tuple(between(0.5, 1.5), between(-30, 30)));
   const property = fc.asyncProperty(line, async ([gain, offset]) => {
     const sample = changeColors(ramp, levels([gain, gain, gain], offset));
-    const expected = new Uint8ClampedArray((await rendered(sample, Float32Array)).map((level) => level + 2 ** -16));
+    const expected = await roundedFloats(sample);
     expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
   });
   await fc.assert(property, { seed: 7, numRuns: 200 });
@@ -178,7 +181,7 @@ it('gives a picture under flat rectangles the very bytes that its floats round t
   });
   const property = fc.asyncProperty(fc.array(patch, { minLength: 1, maxLength: 3 }), async (patches) => {
     const sample = { ...whole, layers: [...whole.layers, ...patches] };
-    const expected = new Uint8ClampedArray((await rendered(sample, Float32Array)).map((level) => level + 2 ** -16));
+    const expected = await roundedFloats(sample);
     expect(largestGap(await rendered(sample, Uint8Array), expected)).toBe(0);
   });
   await fc.assert(property, { seed: 8, numRuns: 60 });

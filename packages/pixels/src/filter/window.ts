@@ -1,6 +1,7 @@
 import { badOption, expectInteger, type RawPicture } from '@maskline/core';
 import { viewOf } from '../bytes.js';
 import { type Heap, withSlack } from '../render/heap.js';
+import { SourceRows } from '../render/source-rows.js';
 
 /** The side of the largest window that a filter takes. */
 export const MAX_WINDOW = 255;
@@ -43,9 +44,6 @@ interface Window extends Required<SquareFilterOptions> {
  */
 type RowFilter = (out: number, rows: Int32Array, y: number) => void;
 
-/** Rows are copied in and out in blocks of about this size, since a copy costs more than its bytes. */
-const BLOCK_BYTES = 16 * 1024;
-
 /** Slides a square window down a picture, with only its rows in the heap. Call it after the heap's `reset`. */
 export function slideWindow(heap: Heap, picture: RawPicture, window: Window, filter: RowFilter): RawPicture {
   const { size, edge, inPlace } = window;
@@ -53,26 +51,25 @@ export function slideWindow(heap: Heap, picture: RawPicture, window: Window, fil
   const radius = size >> 1;
   const values = 3 * width;
   const stride = withSlack(values + 6 * radius);
-  const rowsInBlock = Math.ceil(BLOCK_BYTES / values);
   const ring = heap.take((size + 1) * stride);
-  const [incoming, outgoing] = [heap.take(rowsInBlock * values), heap.take(rowsInBlock * values)];
+  // A new view, since the caller may have edited pixels that the heap knows by their object.
+  const source = new SourceRows(heap, { data: viewOf(picture.data), width }, 0, width, height);
+  const outgoing = heap.take(source.rowsInBlock * values);
   const standIns = heap.take(8 * radius);
   for (let i = 0; i < 2 * radius; i++) {
     heap.int32[(standIns >> 2) + i] = 3 * edge(i < radius ? i - radius : width + i - radius, width);
   }
   const inRing = (y: number): number => ring + (y % (size + 1)) * stride;
-  const inBlock = (y: number): number => (y % rowsInBlock) * values;
+  const inBlock = (y: number): number => (y % source.rowsInBlock) * values;
   const rows = new Int32Array(size).map((_, i) => inRing(edge(i - radius - 1, height)));
-  const source = viewOf(picture.data);
   const data = inPlace ? picture.data : heap.memory.allocateForCaller(values * height);
   const { bytes, kernels } = heap;
 
   // Each row is read once, before it is written. A row that stands in for one beyond the edge is itself in the window.
   for (let y = 0, entered = 0; y < height; y++) {
     for (; entered <= y + radius && entered < height; entered++) {
-      const at = inBlock(entered);
-      if (at === 0) bytes.set(source.subarray(entered * values, (entered + rowsInBlock) * values), incoming);
-      kernels.extendRow(inRing(entered), incoming + at, values, standIns, radius);
+      source.fetch(entered);
+      kernels.extendRow(inRing(entered), source.addressOf(entered), values, standIns, radius);
     }
     for (let i = 1; i < size; i++) rows[i - 1] = rows[i];
     rows[size - 1] = inRing(y + radius < height ? y + radius : edge(y + radius, height));

@@ -60,7 +60,7 @@ function copyThrough(heap: Heap, table: number, pixels: PlacedPixels, out: Uint8
   for (let y = top; y < bottom; y += source.rowsInBlock) {
     const rows = Math.min(source.rowsInBlock, bottom - y);
     source.fetch(y);
-    heap.kernels.lookUpRows(strip, rowBytes, rows, source.block + (y - source.top) * source.step, source.step, table);
+    heap.kernels.lookUpRows(strip, rowBytes, rows, source.addressOf(y), source.step, table);
     copyOut(heap.bytes.subarray(strip, strip + rows * rowBytes), (y - top) * rowBytes);
   }
 }

@@ -35,7 +35,7 @@ export class ShiftedSource implements RowSource {
     for (let y = top; y < bottom;) {
       source.fetch(y - shiftY);
       const end = Math.min(source.bottom + shiftY, bottom);
-      const rgb = source.block + (y - shiftY - source.top) * source.step + 3 * (left - this.firstColumn);
+      const rgb = source.addressOf(y - shiftY) + 3 * (left - this.firstColumn);
       this.heap.kernels.copyRows(rows.address, left, y, right, end, rgb, source.step, table);
       y = end;
     }

@@ -16,7 +16,7 @@ export class SourceRows {
   /** Only the columns from `left` up to `right`, and the rows before `end`, will be read. */
   constructor(
     private readonly heap: Heap,
-    private readonly pixels: PlacedPixels,
+    private readonly pixels: Pick<PlacedPixels, 'data' | 'width'>,
     private readonly left: number,
     private readonly right: number,
     private readonly end: number,
@@ -26,6 +26,11 @@ export class SourceRows {
     const whole = heap.residentAt(pixels.data);
     this.block = whole ? whole + 3 * left : heap.take((this.rowsInBlock - 1) * this.step + 3 * (right - left));
     if (whole) this.bottom = end;
+  }
+
+  /** The address of column `left` of a row that the block holds. */
+  addressOf(row: number): number {
+    return this.block + (row - this.top) * this.step;
   }
 
   /** Makes the block hold a row. */
