@@ -10,7 +10,7 @@ const MAX_STEPS = 256;
 
 export const isBuiltIn = (use: string): boolean => !use.includes('#');
 
-const looksLikeSteps = (value: unknown): boolean =>
+export const looksLikeSteps = (value: unknown): boolean =>
   Array.isArray(value) && value.some((each) => isObject(each) && 'use' in each);
 
 /** Finds the function of each step in a list. Each will name its position if its options turn out wrong. */

@@ -1,16 +1,11 @@
 import type { StepData } from '@maskline/core';
 import { defaultsOf } from './defaults.js';
-import { isObject } from './format.js';
-import { isBuiltIn } from './read-steps.js';
+import { isBuiltIn, looksLikeSteps } from './read-steps.js';
 import { INNER_KEYS } from './step.js';
 
 /** Of a step that may be another author's, whose `steps` may be a count. */
 const innerLists = (step: StepData): [key: string, steps: StepData[]][] =>
-  INNER_KEYS.flatMap((key) => {
-    const list: unknown = step[key];
-    const holdsSteps = Array.isArray(list) && list.every((each) => isObject(each) && typeof each.use === 'string');
-    return holdsSteps ? [[key, list as StepData[]]] : [];
-  });
+  INNER_KEYS.filter((key) => looksLikeSteps(step[key])).map((key) => [key, step[key] as StepData[]]);
 
 const keepsAntialiasing = (step: StepData): boolean =>
   isBuiltIn(step.use) &&
